@@ -1,0 +1,17 @@
+version: v2
+inputs:
+  - directory: proto
+plugins:
+  - local: [go, -C, tools, tool, protoc-gen-go]
+    out: gen
+    opt: module=github.com/validatord/validatord/gen
+  - local: [go, -C, tools, tool, protoc-gen-go-grpc]
+    out: gen
+    opt: module=github.com/validatord/validatord/gen
+  - local: [go, -C, tools, tool, protoc-gen-grpc-gateway]
+    out: gen
+    opt: module=github.com/validatord/validatord/gen
+  - local: [go, -C, tools, tool, protoc-gen-openapiv2]
+    out: server
+    strategy: all
+    opt: [allow_merge=true, merge_file_name=openapi, openapi_naming_strategy=simple]
