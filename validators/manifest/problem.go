@@ -1,0 +1,123 @@
+package manifest
+
+import (
+	"strings"
+
+	"github.com/validatord/validatord/validators/report"
+)
+
+// The rules of text.
+var (
+	SyntaxRule = report.Declare(report.Rule{
+		ID: "manifest.syntax", Stage: report.Admission,
+		Summary: "The text is YAML or JSON that kubectl can read.",
+		Remedy:  "Mend the text at the position given. The cause is sometimes on the line before.",
+		Example: "# file\nkind: NodePool\nspec: [weight",
+	})
+	TemplateRule = report.Declare(report.Rule{
+		ID: "manifest.template", Stage: report.Admission,
+		Summary: "The text is a manifest, not a template for one.",
+		Remedy:  "Render it first, with helm template or the like, and check the output.",
+		Example: "# file\nkind: NodePool\nmetadata:\n  name: {{ .Release.Name }}",
+	})
+	LimitRule = report.Declare(report.Rule{
+		ID: "manifest.limit", Stage: report.Admission,
+		Summary: "A document is within the limits on size and depth, with its aliases expanded.",
+		Remedy:  "Make it smaller, or raise --max-document-bytes or --max-depth.",
+		Example: "# file\nspec: &loop [*loop]",
+	})
+	RepeatRule = report.Declare(report.Rule{
+		ID:      "manifest.duplicate-key",
+		Summary: "No key is given twice. The last one wins, and the others are lost.",
+		Remedy:  "Keep one, or merge the two.",
+		Example: "# /v1/labels:validate\n{format: LABEL_FORMAT_KEY_VALUE, text: 'zone=a,zone=b'}",
+	})
+)
+
+// Limits bound the work on one document.
+type Limits struct {
+	// Bytes bounds a document's text, and its size with aliases expanded.
+	Bytes int
+	// Depth bounds the levels of lists and objects.
+	Depth int
+}
+
+// Problem is why a document could not be read.
+type Problem struct {
+	Rule         *report.Rule
+	Message      string
+	Line, Column int32
+}
+
+// Locate returns the problem's own position, whatever the path.
+func (p *Problem) Locate(report.Path, bool) (line, column int32) { return p.Line, p.Column }
+
+// ReportAt records the problem.
+func (p *Problem) ReportAt(at report.Field) {
+	// A Stringer is printed as it is, while a string would draw a second hint on placeholders.
+	at.Refuse(p.Rule, "", "%s", message(p.Message))
+}
+
+type message string
+
+func (m message) String() string { return string(m) }
+
+func problem(rule *report.Rule, line, column int32, format string, args ...any) *Problem {
+	return &Problem{Rule: rule, Message: report.Sprintf(format, args...), Line: line, Column: column}
+}
+
+func (l Limits) tooLarge(line, column int32, what string) *Problem {
+	return problem(LimitRule, line, column, "%s is over the limit of %d bytes for one document", what, l.Bytes)
+}
+
+func (l Limits) tooDeep(line, column int32) *Problem {
+	return problem(LimitRule, line, column, "the document nests deeper than the limit of %d levels", l.Depth)
+}
+
+// explain replaces a parser's words with the cause, where the text shows one.
+func explain(p *Problem, chunk Chunk) *Problem {
+	if p.Rule != SyntaxRule {
+		return p
+	}
+	if strings.ContainsRune(chunk.Text, 0) {
+		return problem(SyntaxRule, chunk.Line, 1,
+			"the text has NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8")
+	}
+	line := chunk.Line
+	var template *Problem
+	for text := range strings.Lines(chunk.Text) {
+		code, _, _ := strings.Cut(text, "#")
+		found := report.Placeholder(code)
+		before, _, _ := strings.Cut(code, found)
+		quoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1
+		if found != "" && !quoted && (line == p.Line || template == nil && found[0] == '{' && line < p.Line) {
+			template = problem(TemplateRule, line, columnAfter(before),
+				"%q is an unexpanded placeholder, so render the file first", found)
+		}
+		if line == p.Line && template == nil {
+			p.Message += hint(text)
+		}
+		line++
+	}
+	if template != nil {
+		return template
+	}
+	return p
+}
+
+func hint(line string) string {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
+	switch {
+	case strings.Contains(indent, "\t"):
+		return "; the line is indented with a tab, and YAML takes only spaces"
+	case strings.Contains(line, "\u00a0"):
+		return "; the line has a no-break space, so type it again with plain ones"
+	case strings.ContainsAny(line, "“”‘’"):
+		return "; the line has curly quotes, so type it again with straight ones"
+	}
+	return ""
+}
+
+func columnAfter(text string) int32 {
+	return int32(len([]rune(text))) + 1
+}

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// maxGuesses bounds the spelling work for a subject with thousands of wrong names.
+const maxGuesses = 2000
+
+// Nearest returns the candidate that word is probably a misspelling of, or "".
+func Nearest(word string, candidates []string) string {
+	if word == "" || len(word) > maxNameInPath {
+		return ""
+	}
+	plain := simplify(word)
+	// The part that names share, such as a domain, should not widen the tolerance.
+	best, bestDistance := "", min(3, (len(plain)-strings.LastIndexByte(plain, '/'))/4)+1
+	for _, candidate := range candidates {
+		other := simplify(candidate)
+		if max(len(other)-len(plain), len(plain)-len(other)) >= bestDistance {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(plain, other)
+		if distance == 2 && swapped(plain, other) {
+			distance = 1
+		}
+		if distance < bestDistance {
+			best, bestDistance = candidate, distance
+		}
+	}
+	return best
+}
+
+// swapped reports whether two words differ only in the order of two neighbouring letters.
+func swapped(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
+}
+
+func simplify(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(word))
+}
+
+// MayGuess takes one from the subject's share of guesses at what was meant, if any is left.
+func (f Field) MayGuess() bool {
+	f.report.guesses++
+	return f.report.guesses <= maxGuesses
+}
+
+// Nearest is the function Nearest, until the subject has had its share of guesses.
+func (f Field) Nearest(word string, candidates []string) string {
+	if !f.MayGuess() {
+		return ""
+	}
+	return Nearest(word, candidates)
+}

@@ -1,0 +1,95 @@
+package schema
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
+	"github.com/validatord/validatord/validators/manifest"
+	"github.com/validatord/validatord/validators/report"
+)
+
+func isQuantity(f *field) bool { return f.extra.GetFormat() == schemav1.Format_FORMAT_QUANTITY }
+
+func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode) (protoreflect.Value, bool) {
+	want := manifest.Number
+	switch f.kind {
+	case protoreflect.StringKind:
+		want = manifest.String
+		if isQuantity(f) && (node.Kind == manifest.Number || node.Kind == manifest.String) {
+			return quantityValue(at, node, how)
+		}
+	case protoreflect.BoolKind:
+		want = manifest.Bool
+	default:
+	}
+	switch {
+	case node.Kind != want:
+		refuseType(at, node, want)
+		return protoreflect.Value{}, false
+	case want == manifest.String:
+		return protoreflect.ValueOfString(node.Text), true
+	case want == manifest.Bool:
+		return protoreflect.ValueOfBool(node.True()), true
+	}
+	number, whole := node.Int()
+	switch {
+	case !whole && math.Abs(node.Float()) >= 1<<53:
+		at.Refuse(TypeRule, "", "%q is too large to be read as a whole number", node.Text)
+		return protoreflect.Value{}, false
+	case !whole:
+		at.Refuse(TypeRule, "", "%q has a fraction; write a whole number", node.Text)
+		return protoreflect.Value{}, false
+	case f.kind == protoreflect.Int32Kind:
+		return protoreflect.ValueOfInt32(b.narrow(at, node, number)), true
+	}
+	return protoreflect.ValueOfInt64(number), true
+}
+
+// narrow returns the nearest int32, and notes a number that is not one.
+func (b *binder) narrow(at report.Field, node *manifest.Node, number int64) int32 {
+	nearest := max(math.MinInt32, min(number, math.MaxInt32))
+	if nearest != number {
+		b.overflows = append(b.overflows, overflow{at, node.Text})
+	}
+	return int32(nearest)
+}
+
+func quantityValue(at report.Field, node *manifest.Node, how mode) (protoreflect.Value, bool) {
+	if node.Kind == manifest.String {
+		if how == byCRD {
+			return protoreflect.ValueOfString(node.Text), true
+		}
+		return protoreflect.ValueOfString(strings.TrimSpace(node.Text)), true
+	}
+	if number, whole := node.Int(); whole {
+		return protoreflect.ValueOfString(strconv.FormatInt(number, 10)), true
+	}
+	if how == byCRD {
+		at.Refuse(quantityRule, strconv.Quote(node.Text), "the CRD takes only a whole number unquoted; write %q in quotes", node.Text)
+		return protoreflect.Value{}, false
+	}
+	return protoreflect.ValueOfString(strconv.FormatFloat(node.Float(), 'g', -1, 64)), true
+}
+
+// refuseType reports a value of the wrong type, with the mend if there is a plain one.
+func refuseType(at report.Field, node *manifest.Node, want manifest.Kind) {
+	_, numberErr := strconv.ParseInt(node.Text, 10, 64)
+	quotedNumber := want == manifest.Number && numberErr == nil
+	quotedBool := want == manifest.Bool && (strings.EqualFold(node.Text, "true") || strings.EqualFold(node.Text, "false"))
+	switch {
+	case want == manifest.String && (node.Kind == manifest.Bool || node.Kind == manifest.Number):
+		at.Refuse(TypeRule, strconv.Quote(node.Text), "%s is read as %s, and a string is needed; quote it", report.Clip(node.Text, 40), node.Kind)
+	case node.Kind == manifest.String && (quotedNumber || quotedBool):
+		at.Refuse(TypeRule, strings.ToLower(node.Text), "%q is a string, and %s is needed; remove the quotes", node.Text, want)
+	case node.Kind == manifest.String:
+		at.Refuse(TypeRule, "", "%q is a string; write %s", node.Text, want)
+	case node.Kind == manifest.Object && want == manifest.List:
+		at.Refuse(TypeRule, "", "this is an object; write a list, with \"- \" before each item")
+	default:
+		at.Refuse(TypeRule, "", "this is %s; write %s", node.Kind, want)
+	}
+}
