@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/label"
 	"github.com/validatord/validatord/validators/report"
@@ -60,10 +62,24 @@ func Name(root report.Field, metadata *kubev1.ObjectMeta) (string, report.Field)
 	return metadata.GetName(), root.Child("metadata").Child("name")
 }
 
-// Namespace returns an object's namespace, or the fallback, or "default".
-func Namespace(metadata *kubev1.ObjectMeta, fallback string) string {
-	return cmp.Or(metadata.GetNamespace(), fallback, "default")
+// Object is a manifest of any kind.
+type Object interface {
+	proto.Message
+	GetApiVersion() string
+	GetKind() string
+	GetMetadata() *kubev1.ObjectMeta
 }
+
+// Namespace is where an object goes. It is empty if neither the object nor the caller says.
+type Namespace string
+
+// NamespaceOf returns an object's namespace, or else the fallback.
+func NamespaceOf(object Object, fallback string) Namespace {
+	return Namespace(cmp.Or(object.GetMetadata().GetNamespace(), fallback))
+}
+
+// OrDefault returns the namespace, or the one that kubectl usually takes.
+func (n Namespace) OrDefault() string { return cmp.Or(string(n), "default") }
 
 // Validate checks the metadata of the object at root.
 func Validate(root report.Field, metadata *kubev1.ObjectMeta, namespaced bool) {

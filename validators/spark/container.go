@@ -1,0 +1,119 @@
+package spark
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/pod"
+	"github.com/validatord/validatord/validators/report"
+)
+
+var imageRule = report.Declare(report.Rule{
+	ID:      "spark.image.missing",
+	Summary: "The application or each role names an image. An image in a pod template does not count.",
+	Remedy:  "Set image, unless your operator's spark-defaults.conf does.",
+	Example: "# SparkApplication\nspec: {image: null}",
+})
+
+func port(name string, number int32) *kubev1.ContainerPort {
+	return &kubev1.ContainerPort{Name: &name, ContainerPort: &number}
+}
+
+// ownPorts are those that Spark declares.
+var ownPorts = map[string][]*kubev1.ContainerPort{
+	driver:   {port("driver-rpc-port", 7078), port("blockmanager", 7079), port("spark-ui", 4040)},
+	executor: {port("blockmanager", 7079)},
+}
+
+// container returns Spark's own container, built on the template's at index, and adds its volumes to the pod.
+func (r *role) container(podAt report.Field, spec *kubev1.PodSpec, index int) *kubev1.Container {
+	at, baseAt := podAt.Child("containers").Index(0), r.at
+	var base *kubev1.Container
+	if index >= 0 {
+		base, baseAt = spec.GetContainers()[index], r.at.Child("template").Child("spec").Child("containers").Index(index)
+	}
+	at.From(baseAt)
+	c := pod.ShallowCopy(base)
+	if c.GetName() == "" {
+		c.Name = new("spark-kubernetes-" + r.name)
+	}
+	r.setImage(at, c)
+	c.Resources = r.resources(at.Child("resources"), base.GetResources())
+	c.Env = r.env(at.Child("env"), base.GetEnv())
+	c.EnvFrom = extend(at, "envFrom", base.GetEnvFrom(), r.at, r.spec.GetEnvFrom())
+	replace(at.Child("securityContext"), &c.SecurityContext, r.at.Child("securityContext"), r.spec.GetSecurityContext())
+	replace(at.Child("lifecycle"), &c.Lifecycle, r.at.Child("lifecycle"), r.spec.GetLifecycle())
+
+	ports := list[*kubev1.ContainerPort]{at.Child("ports"), slices.Clip(ownPorts[r.name])}
+	ports.addAll(base.GetPorts(), baseAt.Child("ports"))
+	for i, p := range r.spec.GetPorts() {
+		ports.add(&kubev1.ContainerPort{Name: p.Name, Protocol: p.Protocol, ContainerPort: p.ContainerPort}, r.at.Child("ports").Index(i))
+	}
+	s := storage{
+		role:    r,
+		volumes: list[*kubev1.Volume]{podAt.Child("volumes"), slices.Clip(spec.GetVolumes())},
+		mounts:  list[*kubev1.VolumeMount]{at.Child("volumeMounts"), slices.Clip(base.GetVolumeMounts())},
+	}
+	s.addAll()
+	r.addPrometheus(&s, &ports)
+	spec.Volumes, c.VolumeMounts, c.Ports = s.volumes.items, s.mounts.items, ports.items
+	return c
+}
+
+func (r *role) setImage(at report.Field, c *kubev1.Container) {
+	app := r.application
+	image := r.field("image")
+	if image.text == "" {
+		image = typed(app.at, app.spec, "image")
+	}
+	if image.text == "" {
+		app.at.Child("image").Report(imageRule, "no image is named, so spark-submit fails unless the operator has a default; set one")
+		image.at = r.at
+	}
+	c.Image = new(cmp.Or(image.text, "spark"))
+	at.Child("image").From(image.at)
+
+	c.ImagePullPolicy = nil
+	if policy := r.property("spark.kubernetes.container.image.pullPolicy", typed(app.at, app.spec, "imagePullPolicy")); policy.given {
+		replace(at.Child("imagePullPolicy"), &c.ImagePullPolicy, policy.at, &policy.text)
+	}
+}
+
+func (r *role) env(at report.Field, base []*kubev1.EnvVar) []*kubev1.EnvVar {
+	env := list[*kubev1.EnvVar]{at, slices.Clip(base)}
+	env.addAll(r.spec.GetEnv(), r.at.Child("env"))
+	if vars := r.spec.GetEnvVars(); len(vars) > 0 {
+		for _, name := range slices.Sorted(maps.Keys(vars)) {
+			env.put(&kubev1.EnvVar{Name: &name}).MadeFrom(r.at.Child("envVars").Key(name))
+		}
+	}
+	if refs := r.spec.GetEnvSecretKeyRefs(); len(refs) > 0 {
+		for _, name := range slices.Sorted(maps.Keys(refs)) {
+			source := &kubev1.SecretKeySelector{Name: new(refs[name].GetName()), Key: new(refs[name].GetKey())}
+			at, origin := env.put(&kubev1.EnvVar{Name: &name, ValueFrom: &kubev1.EnvVarSource{SecretKeyRef: source}}), r.at.Child("envSecretKeyRefs").Key(name)
+			at.MadeFrom(origin)
+			at.Child("valueFrom").Child("secretKeyRef").From(origin)
+		}
+	}
+	return env.items
+}
+
+func (r *role) addPrometheus(s *storage, ports *list[*kubev1.ContainerPort]) {
+	monitoring := r.application.spec.GetMonitoring()
+	exporter := monitoring.GetPrometheus()
+	exposed := r.name == driver && monitoring.GetExposeDriverMetrics() || r.name == executor && monitoring.GetExposeExecutorMetrics()
+	if exporter == nil || !exposed || monitoring.GetMetricsPropertiesFile() != "" && exporter.GetConfigFile() != "" {
+		return
+	}
+	at := r.application.at.Child("monitoring").Child("prometheus")
+	s.addNamedAfter(r.application.name+"-prom-conf-vol", r.nameAt, "/etc/metrics/conf", at)
+	added := port("jmx-exporter", cmp.Or(exporter.GetPort(), 8090))
+	if exporter.PortName != nil {
+		added.Name = exporter.PortName
+	}
+	addedAt := ports.put(added)
+	addedAt.MadeFrom(at.Child("port"))
+	addedAt.Child("name").From(at.Child("portName"))
+}

@@ -1,0 +1,161 @@
+package spark
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/validatord/validatord/validators/quantity"
+	"github.com/validatord/validatord/validators/report"
+)
+
+var (
+	memoryRule = report.Declare(report.Rule{
+		ID: "spark.memory.format", Stage: report.Launch,
+		Summary: "Memory is a whole number with a JVM unit, such as 4g. The driver's heap goes to -Xmx as written, so its unit is one letter.",
+		Remedy:  "Write 4g for 4Gi, and 1536m for 1.5g.",
+		Example: "# SparkApplication\nspec: {executor: {memory: 4Gi}}",
+	})
+	smallHeapRule = report.Declare(report.Rule{
+		ID:      "spark.memory.too-small",
+		Summary: "A heap is at least 450m, below which Spark does not start.",
+		Remedy:  "Write 512m or more.",
+		Example: "# SparkApplication\nspec: {executor: {memory: 256m}}",
+	})
+)
+
+const (
+	mebibyte        = 1 << 20
+	defaultHeap     = 1024
+	leastHeap       = 450
+	defaultOverhead = 384
+)
+
+var unitBytes = map[string]int64{
+	"b": 1, "k": 1 << 10, "kb": 1 << 10, "m": 1 << 20, "mb": 1 << 20, "g": 1 << 30, "gb": 1 << 30,
+	"t": 1 << 40, "tb": 1 << 40, "p": 1 << 50, "pb": 1 << 50,
+}
+
+// cutUnit splits a size into its number and its lower-case unit.
+func cutUnit(text string) (number, unit string) {
+	text = strings.TrimSpace(text)
+	unit = strings.TrimLeft(text, "0123456789.")
+	return text[:len(text)-len(unit)], strings.ToLower(unit)
+}
+
+// mebibytes reads a size as Spark does, rounded down. A bare number counts in bareUnit.
+func (s setting) mebibytes(fallback, bareUnit int64) int64 {
+	if !s.given {
+		return fallback
+	}
+	number, unit := cutUnit(s.text)
+	size, known := unitBytes[unit]
+	if unit == "" {
+		size, known = bareUnit, true
+	}
+	count, err := strconv.ParseInt(number, 10, 64)
+	_, isQuantity := quantity.Parse(s.text)
+	switch {
+	case err == nil && known && count <= math.MaxInt64/size:
+		return count * size / mebibyte
+	case known && number != "" && !strings.Contains(number, "."):
+		s.at.Refuse(memoryRule, "", "%q is too large for Spark to read", s.text)
+	case isQuantity && strings.HasSuffix(unit, "i"):
+		s.at.Refuse(memoryRule, mendSize(s.text), "%q is a Kubernetes quantity; Spark takes a whole number and a JVM unit", s.text)
+	default:
+		s.at.Refuse(memoryRule, mendSize(s.text), "%q is not a size; Spark takes a whole number and a JVM unit, such as 512m or 4g", s.text)
+	}
+	return fallback
+}
+
+// mendSize returns the size that text probably means, with a one-letter unit, or "".
+func mendSize(text string) string {
+	number, unit := cutUnit(text)
+	unit = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(unit), "b"), "i")
+	if unit == "" {
+		unit = "m"
+	}
+	value, err := strconv.ParseFloat(number, 64)
+	switch {
+	case err != nil || len(unit) != 1 || unitBytes[unit] == 0 || value > 1e6:
+		return ""
+	case value != math.Trunc(value):
+		value, unit = math.Round(value*float64(unitBytes[unit])/mebibyte), "m"
+	}
+	return strconv.FormatFloat(value, 'f', 0, 64) + unit
+}
+
+// memory returns the MiB that each pod of the role requests, and the setting to blame for it.
+func (r *role) memory() (int64, setting) {
+	heap := r.property(r.keys.memory, r.field("memory"))
+	total := heap.mebibytes(defaultHeap, mebibyte)
+	_, unit := cutUnit(heap.text)
+	switch {
+	case !heap.given:
+	case r.name == driver && (len(unit) != 1 || !strings.Contains("kmgt", unit)):
+		heap.at.Suggest(memoryRule, mendSize(heap.text), "the driver's JVM does not start with -Xmx%s; write a one-letter unit: k, m, g or t", heap.text)
+	case total < leastHeap && !r.conf("spark.testing.reservedMemory").given:
+		heap.at.Suggest(smallHeapRule, "512m", "%q is %d MiB, and Spark does not start with less than %d", heap.text, total, leastHeap)
+	}
+
+	factor := r.conf(r.keys.overheadFactor).factor(r.overheadFactor, false)
+	least := r.conf(r.keys.minOverhead).mebibytes(defaultOverhead, mebibyte)
+	computed := max(int64(min(factor*float64(total), math.MaxInt32)), least)
+	total += r.property(r.keys.overhead, r.field("memoryOverhead")).mebibytes(computed, mebibyte)
+	if r.name == executor {
+		total += r.executorExtra()
+	}
+	return total, heap
+}
+
+// executorExtra returns the MiB that an executor has beside its heap and overhead.
+func (r *role) executorExtra() int64 {
+	var extra int64
+	if python := r.conf("spark.executor.pyspark.memory").mebibytes(0, mebibyte); r.application.spec.GetType() == "Python" {
+		extra = python
+	}
+	if enabled := r.conf("spark.memory.offHeap.enabled"); enabled.isTrue() {
+		size := r.conf("spark.memory.offHeap.size")
+		offHeap := size.mebibytes(0, 1)
+		if offHeap == 0 {
+			size.or(enabled).at.Report(confValueRule, "off-heap memory is enabled, so spark.memory.offHeap.size must be 1m or more")
+		}
+		extra += offHeap
+	}
+	return extra
+}
+
+// defaultFactor returns the share of the heap that is added to a pod, unless its role has its own.
+func (a *application) defaultFactor() float64 {
+	fallback := 0.4
+	if language := a.spec.GetType(); language == "Java" || language == "Scala" {
+		fallback = 0.1
+	}
+	return a.property("spark.kubernetes.memoryOverheadFactor", typed(a.at, a.spec, "memoryOverheadFactor")).factor(fallback, true)
+}
+
+func (s setting) factor(fallback float64, mayBeZero bool) float64 {
+	if !s.given {
+		return fallback
+	}
+	// Java takes a letter for the type after a number.
+	value, err := strconv.ParseFloat(strings.TrimRight(strings.TrimSpace(s.text), "dDfF"), 64)
+	if err == nil && (value > 0 || value == 0 && mayBeZero) && !math.IsInf(value, 0) {
+		return value
+	}
+	s.at.Refuse(confValueRule, "", "%q is not a factor; write a positive number such as 0.2", s.text)
+	return fallback
+}
+
+// memoryLimit returns the quantity that the operator makes of memoryLimit, or "".
+func (s setting) memoryLimit() string {
+	text := s.text
+	if number, unit := cutUnit(text); unitBytes[unit] > 1 && text == strings.TrimSpace(text) {
+		text = number + strings.ToUpper(unit[:1]) + "i"
+	}
+	if _, ok := quantity.Parse(text); !ok {
+		s.at.Refuse(memoryRule, mendSize(text), "%q is not a size; write one such as 6g or 6Gi", s.text)
+		return ""
+	}
+	return text
+}

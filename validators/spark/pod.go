@@ -1,0 +1,233 @@
+package spark
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	sparkv1 "github.com/validatord/validatord/gen/validatord/spark/v1"
+	"github.com/validatord/validatord/validators/label"
+	"github.com/validatord/validatord/validators/pod"
+	"github.com/validatord/validatord/validators/report"
+)
+
+var (
+	reservedLabelRule = report.Declare(report.Rule{
+		ID: "spark.label.reserved", Stage: report.Launch,
+		Summary: "No label is one that Spark sets on the pod itself, such as spark-role.",
+		Remedy:  "Remove the label.",
+		Example: "# SparkApplication\nspec: {driver: {labels: {spark-role: driver}}}",
+	})
+	derivedNameRule = report.Declare(report.Rule{
+		ID: "spark.derived-name", Stage: report.Launch,
+		Summary: "The driver's pod, and each volume and Service that is named after something else, gets a valid name.",
+		Remedy:  "Shorten or mend the name that it is made from.",
+		Example: "# SparkApplication\nspec: {driver: {secrets: [{name: tls.example, path: /tls, secretType: Generic}]}}",
+	})
+)
+
+// The roles.
+const (
+	driver   = "driver"
+	executor = "executor"
+)
+
+// roleSpec is what DriverSpec and ExecutorSpec share, but for scalars that field reads.
+type roleSpec interface { //nolint:interfacebloat // Two generated types have these fields.
+	proto.Message
+	GetTemplate() *kubev1.PodTemplateSpec
+	GetGpu() *sparkv1.GPUSpec
+	GetImage() string
+	GetConfigMaps() []*sparkv1.NamePath
+	GetSecrets() []*sparkv1.SecretInfo
+	GetEnv() []*kubev1.EnvVar
+	GetEnvVars() map[string]string
+	GetEnvFrom() []*kubev1.EnvFromSource
+	GetEnvSecretKeyRefs() map[string]*sparkv1.NameKey
+	GetLabels() map[string]string
+	GetAnnotations() map[string]string
+	GetVolumeMounts() []*kubev1.VolumeMount
+	GetAffinity() *kubev1.Affinity
+	GetTolerations() []*kubev1.Toleration
+	GetPodSecurityContext() *kubev1.PodSecurityContext
+	GetSecurityContext() *kubev1.SecurityContext
+	GetSidecars() []*kubev1.Container
+	GetInitContainers() []*kubev1.Container
+	GetHostNetwork() bool
+	GetNodeSelector() map[string]string
+	GetDnsConfig() *kubev1.PodDNSConfig
+	GetTerminationGracePeriodSeconds() int64
+	GetServiceAccount() string
+	GetHostAliases() []*kubev1.HostAlias
+	GetShareProcessNamespace() bool
+	GetLifecycle() *kubev1.Lifecycle
+	GetPorts() []*sparkv1.Port
+	GetPriorityClassName() string
+}
+
+// role derives the pod of the driver or of an executor: its template, then what Spark and the operator add.
+type role struct {
+	*application
+	name           string
+	spec           roleSpec
+	at             report.Field
+	keys           *roleKeys
+	overheadFactor float64
+}
+
+func (r *role) field(name string) setting { return typed(r.at, r.spec, name) }
+
+func (a *application) validateRoles() []pod.Role {
+	factor := a.defaultFactor()
+	a.validateDriverName()
+	first := role{a, driver, a.spec.GetDriver(), a.at.Child(driver), driverKeys, factor}
+	second := role{a, executor, a.spec.GetExecutor(), a.at.Child(executor), executorKeys, factor}
+	return []pod.Role{first.validate(1), second.validate(a.executors())}
+}
+
+func (a *application) validateDriverName() {
+	name := a.property("spark.kubernetes.driver.pod.name", typed(a.at.Child(driver), a.spec.GetDriver(), "podName"))
+	if name.text != "" {
+		label.Subdomain.Validate(name.at.In(report.Launch), derivedNameRule, name.text)
+	}
+}
+
+func (r *role) validate(count int32) pod.Role {
+	r.property(r.keys.javaOptions, r.field("javaOptions"))
+	template := r.spec.GetTemplate()
+	root := r.at.Child("template").Derived()
+	metadata := root.Child("metadata")
+	derived := pod.Pod{Labels: r.podLabels(metadata.Child("labels")), Spec: r.podSpec(root.Child("spec"))}
+
+	annotations := entries{metadata.Child("annotations"), maps.Clone(template.GetMetadata().GetAnnotations())}
+	annotations.addConf(r.application, r.keys.annotation)
+	annotations.add(r.spec.GetAnnotations(), r.at.Child("annotations"))
+	derived.Annotations = annotations.all
+
+	pod.Validate(root, derived)
+	return pod.Role{Name: r.name, Count: count, Pod: derived, At: r.at}
+}
+
+var (
+	// Spark fills these in when they stand in a label's value.
+	labelVariables = strings.NewReplacer("{{APP_ID}}", "spark-0123456789abcdef0123456789abcdef", "{{EXECUTOR_ID}}", "1")
+	reservedLabels = map[string][]string{
+		driver:   {"spark-role", "spark-app-selector", "spark-app-name", "spark-version"},
+		executor: {"spark-role", "spark-app-selector", "spark-exec-id"},
+	}
+)
+
+func (r *role) podLabels(at report.Field) map[string]string {
+	own := entries{at: at}
+	own.addConf(r.application, r.keys.label)
+	own.add(r.spec.GetLabels(), r.at.Child("labels"))
+	for _, key := range reservedLabels[r.name] {
+		const message = "Spark sets %q itself, and refuses to start if it is given; remove it"
+		if _, given := own.all[key]; given {
+			at.Key(key).OnKey().Report(reservedLabelRule, message, key)
+		} else if _, given := r.labels[key]; given {
+			r.labelsAt.Key(key).OnKey().Report(reservedLabelRule, message, key)
+		}
+	}
+	for key, value := range own.all {
+		if strings.Contains(value, "{{") {
+			own.all[key] = labelVariables.Replace(value)
+		}
+	}
+	for key, value := range r.spec.GetTemplate().GetMetadata().GetLabels() {
+		if _, replaced := own.all[key]; !replaced {
+			own.set(key, value)
+		}
+	}
+	return own.all
+}
+
+func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
+	base, baseAt := r.spec.GetTemplate().GetSpec(), r.at.Child("template").Child("spec")
+	spec := pod.ShallowCopy(base)
+	spec.RestartPolicy = new("Never")
+	if r.name == executor {
+		spec.Hostname = nil
+	}
+
+	selector := entries{at.Child("nodeSelector"), maps.Clone(base.GetNodeSelector())}
+	selector.addConf(r.application, "spark.kubernetes.node.selector.")
+	selector.add(r.application.spec.GetNodeSelector(), r.application.at.Child("nodeSelector"))
+	selector.addConf(r.application, r.keys.nodeSelector)
+	selector.add(r.spec.GetNodeSelector(), r.at.Child("nodeSelector"))
+	spec.NodeSelector = selector.all
+
+	spec.Tolerations = extend(at, "tolerations", spec.GetTolerations(), r.at, r.spec.GetTolerations())
+	spec.HostAliases = extend(at, "hostAliases", spec.GetHostAliases(), r.at, r.spec.GetHostAliases())
+	replace(at.Child("affinity"), &spec.Affinity, r.at.Child("affinity"), r.spec.GetAffinity())
+	replace(at.Child("dnsConfig"), &spec.DnsConfig, r.at.Child("dnsConfig"), r.spec.GetDnsConfig())
+	replace(at.Child("securityContext"), &spec.SecurityContext, r.at.Child("podSecurityContext"), r.spec.GetPodSecurityContext())
+	r.setScalars(at, spec)
+
+	main, others := r.splitContainers(base.GetContainers())
+	containers := list[*kubev1.Container]{at: at.Child("containers")}
+	containers.items = []*kubev1.Container{r.container(at, spec, main)}
+	for _, i := range others {
+		containers.add(base.GetContainers()[i], baseAt.Child("containers").Index(i))
+	}
+	spec.Containers = addContainers(containers, r.spec.GetSidecars(), r.at.Child("sidecars"))
+	initial := list[*kubev1.Container]{at.Child("initContainers"), slices.Clip(base.GetInitContainers())}
+	spec.InitContainers = addContainers(initial, r.spec.GetInitContainers(), r.at.Child("initContainers"))
+	return spec
+}
+
+func (r *role) setScalars(at report.Field, spec *kubev1.PodSpec) {
+	if account := r.spec.GetServiceAccount(); account != "" {
+		replace(at.Child("serviceAccountName"), &spec.ServiceAccountName, r.at.Child("serviceAccount"), &account)
+	}
+	if class := r.spec.GetPriorityClassName(); class != "" {
+		replace(at.Child("priorityClassName"), &spec.PriorityClassName, r.at.Child("priorityClassName"), &class)
+		spec.PreemptionPolicy = nil
+	}
+	if grace := r.field("terminationGracePeriodSeconds"); grace.given {
+		replace(at.Child("terminationGracePeriodSeconds"), &spec.TerminationGracePeriodSeconds, grace.at, new(r.spec.GetTerminationGracePeriodSeconds()))
+	}
+	if r.spec.GetHostNetwork() {
+		replace(at.Child("hostNetwork"), &spec.HostNetwork, r.at.Child("hostNetwork"), new(true))
+		spec.DnsPolicy = new("ClusterFirstWithHostNet")
+	}
+	if r.spec.GetShareProcessNamespace() {
+		replace(at.Child("shareProcessNamespace"), &spec.ShareProcessNamespace, r.at.Child("shareProcessNamespace"), new(true))
+	}
+}
+
+// splitContainers returns the index of the template's container that Spark builds on, or -1, and those of the others.
+func (r *role) splitContainers(containers []*kubev1.Container) (main int, others []int) {
+	if len(containers) == 0 {
+		return -1, nil
+	}
+	name := "spark-kubernetes-" + r.name
+	main = max(0, slices.IndexFunc(containers, func(c *kubev1.Container) bool { return c.GetName() == name }))
+	for i := range containers {
+		if i != main {
+			others = append(others, i)
+		}
+	}
+	return main, others
+}
+
+// addContainers passes over a container whose name and image the pod already has, as the operator does.
+func addContainers(to list[*kubev1.Container], more []*kubev1.Container, at report.Field) []*kubev1.Container {
+	if len(more) == 0 {
+		return to.items
+	}
+	present := map[[2]string]bool{}
+	for _, c := range to.items {
+		present[[2]string{c.GetName(), c.GetImage()}] = true
+	}
+	for i, c := range more {
+		if key := [2]string{c.GetName(), c.GetImage()}; !present[key] {
+			present[key] = true
+			to.add(c, at.Index(i))
+		}
+	}
+	return to.items
+}
