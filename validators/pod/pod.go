@@ -57,7 +57,7 @@ type checker struct {
 	volumes  map[string]*kubev1.Volume
 	// volumeNamesIntact says that no volume lost its name to another mistake.
 	volumeNamesIntact bool
-	claims   map[string]bool
+	claims            map[string]bool
 }
 
 // Validate checks a pod. root is the template that it was made from.

@@ -121,13 +121,13 @@ func (c *checker) validateNodeAffinity(at report.Field, affinity *kubev1.NodeAff
 	}
 }
 
-// PodTerms is pod affinity or anti-affinity.
-type PodTerms interface {
+// Terms is pod affinity or anti-affinity.
+type Terms interface {
 	GetRequiredDuringSchedulingIgnoredDuringExecution() []*kubev1.PodAffinityTerm
 	GetPreferredDuringSchedulingIgnoredDuringExecution() []*kubev1.WeightedPodAffinityTerm
 }
 
-func (c *checker) validatePodAffinity(at report.Field, affinity PodTerms) {
+func (c *checker) validatePodAffinity(at report.Field, affinity Terms) {
 	for i, term := range affinity.GetRequiredDuringSchedulingIgnoredDuringExecution() {
 		c.validatePodTerm(at.Child(required).Index(i), term)
 	}

@@ -34,19 +34,19 @@ var (
 
 // managedKeys says what to do in place of each key that the operator keeps to itself.
 var managedKeys = map[string]string{
-	"spark.master":                                             "remove it",
-	"spark.kubernetes.driver.master":                           "remove it",
-	"spark.kubernetes.container.image":                         "set image",
-	"spark.kubernetes.driver.container.image":                  "set driver.image",
-	"spark.kubernetes.executor.container.image":                "set executor.image",
+	"spark.master":                                              "remove it",
+	"spark.kubernetes.driver.master":                            "remove it",
+	"spark.kubernetes.container.image":                          "set image",
+	"spark.kubernetes.driver.container.image":                   "set driver.image",
+	"spark.kubernetes.executor.container.image":                 "set executor.image",
 	"spark.kubernetes.authenticate.driver.serviceAccountName":   "set driver.serviceAccount",
 	"spark.kubernetes.authenticate.executor.serviceAccountName": "set executor.serviceAccount",
-	"spark.kubernetes.authenticate.oauthToken":                 "use a service account",
-	"spark.kubernetes.authenticate.oauthTokenFile":             "use a service account",
-	"spark.kubernetes.authenticate.driver.oauthToken":          "use a service account",
-	"spark.kubernetes.authenticate.driver.oauthTokenFile":      "use a service account",
-	"spark.kubernetes.authenticate.executor.oauthToken":        "use a service account",
-	"spark.kubernetes.authenticate.executor.oauthTokenFile":    "use a service account",
+	"spark.kubernetes.authenticate.oauthToken":                  "use a service account",
+	"spark.kubernetes.authenticate.oauthTokenFile":              "use a service account",
+	"spark.kubernetes.authenticate.driver.oauthToken":           "use a service account",
+	"spark.kubernetes.authenticate.driver.oauthTokenFile":       "use a service account",
+	"spark.kubernetes.authenticate.executor.oauthToken":         "use a service account",
+	"spark.kubernetes.authenticate.executor.oauthTokenFile":     "use a service account",
 }
 
 func (a *application) validateConf(namespace meta.Namespace) {
