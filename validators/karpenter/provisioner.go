@@ -52,8 +52,8 @@ var (
 	})
 )
 
-// ValidateProvisioner checks a Provisioner.
-func ValidateProvisioner(root report.Field, object *karpenterv1.Provisioner) {
+// ValidateProvisioner checks a Provisioner. An update is checked as a new one is.
+func ValidateProvisioner(root report.Field, object, _ *karpenterv1.Provisioner) {
 	root.Child("apiVersion").Report(retiredRule, "Karpenter 0.32 was the last to serve Provisioners; move to a karpenter.sh/v1 NodePool")
 	name, nameAt := meta.Name(root, object.GetMetadata())
 	label.ServiceName.Validate(nameAt.In(report.Admission), nameRule, name)

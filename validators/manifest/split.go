@@ -27,18 +27,20 @@ func decoder() transform.Transformer {
 	return unicode.BOMOverride(unicode.UTF8.NewDecoder())
 }
 
-// Split cuts a file that is in memory.
-func Split(file []byte) []Chunk {
+// Split cuts a file that is in memory. The result can be ranged over many times.
+func Split(file []byte) iter.Seq[Chunk] {
 	// The decoder replaces what it cannot read, so it never fails.
 	text, _, _ := transform.Append(decoder(), make([]byte, 0, len(file)), file)
-	var chunks []Chunk
-	cutter := cutter{line: 1}
-	for len(text) > 0 {
-		length, _, _ := cutter.split(text, true)
-		chunks = append(chunks, cutter.chunk(text[:length]))
-		text = text[length:]
+	return func(yield func(Chunk) bool) {
+		cutter := cutter{line: 1}
+		for rest := text; len(rest) > 0; {
+			length, _, _ := cutter.split(rest, true)
+			if !yield(cutter.chunk(rest[:length])) {
+				return
+			}
+			rest = rest[length:]
+		}
 	}
-	return chunks
 }
 
 // Scan cuts a file as it reads it, holding one chunk at a time.

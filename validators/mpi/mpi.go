@@ -65,8 +65,8 @@ type job struct {
 	workers         int32
 }
 
-// Validate checks a job, and returns the pods that it will run.
-func Validate(root report.Field, object *mpiv1.MPIJob, namespace meta.Namespace) []pod.Role {
+// Validate checks a job, and returns the pods that it will run. An update is checked as a new job is.
+func Validate(root report.Field, object, _ *mpiv1.MPIJob, namespace meta.Namespace) []pod.Role {
 	name, nameAt := meta.Name(root, object.GetMetadata())
 	j := job{spec: object.GetSpec(), at: root.Child("spec"), nameAt: nameAt, name: name, namespace: namespace.OrDefault()}
 	replicas, at := j.spec.GetMpiReplicaSpecs(), j.at.Child("mpiReplicaSpecs")

@@ -28,74 +28,85 @@ var (
 	})
 )
 
+// Quota is a ResourceQuota, read once so that each job's check costs no more than the job's size.
+type Quota struct {
+	name       string
+	hard, used map[string]string
+	scope      scope
+}
+
+// Read returns what checks need of a ResourceQuota.
+func Read(object *kubev1.ResourceQuota) Quota {
+	q := Quota{object.GetMetadata().GetName(), object.GetSpec().GetHard(), object.GetStatus().GetUsed(), scopeOf(object.GetSpec())}
+	if len(q.hard) == 0 {
+		q.hard = object.GetStatus().GetHard()
+	}
+	return q
+}
+
 // Validate reports each cap that the roles would pass. replaced are the roles of the job's stored
 // version, whose pods are already counted as used.
-func Validate(at report.Field, quotas []*kubev1.ResourceQuota, roles, replaced []pod.Role) {
-	if len(quotas) == 0 {
+func Validate(quotas []Quota, roles, replaced []pod.Role) {
+	if len(quotas) == 0 || slices.ContainsFunc(roles, func(role pod.Role) bool { return !role.At.Intact() }) {
 		return
 	}
 	wanted, freed := loadsOf(roles), loadsOf(replaced)
-	for _, quota := range quotas {
-		name, hard := quota.GetMetadata().GetName(), quota.GetSpec().GetHard()
-		if len(hard) == 0 {
-			hard = quota.GetStatus().GetHard()
-		}
-		counted, uncounted := inScope(quota, wanted), inScope(quota, freed)
-		for resource, text := range hard {
-			need := quantity.Difference(total(counted, resource), total(uncounted, resource))
-			if need.Sign() <= 0 {
-				continue
-			}
-			limit, used := quantity.Of(text), quantity.Of(quota.GetStatus().GetUsed()[resource])
-			if quantity.Less(limit, quantity.Sum(need, used)) {
-				at.Report(exceededRule, "quota %q has no room for %s: the job needs %s, %s is used, and the limit is %s",
-					name, resource, quantity.Text(need), quantity.Text(used), quantity.Text(limit))
-			}
-		}
+	for _, q := range quotas {
+		counted := q.scope.filter(wanted)
+		needs := quantity.List{}
 		for _, l := range counted {
-			warnOfUnstated(l.Role, name, hard)
+			needs.Add(l.usage, 1)
+			warnOfUnstated(l.Role, q.name, q.hard)
+		}
+		for _, l := range q.scope.filter(freed) {
+			needs.Add(l.usage, -1)
+		}
+		for resource, need := range needs {
+			q.validate(resource, need, counted)
 		}
 	}
 }
 
-// load is a role with what each of its pods takes.
+func (q Quota) validate(resource string, need quantity.Quantity, counted []load) {
+	text, capped := q.hard[resource]
+	if !capped || need.Sign() <= 0 {
+		return
+	}
+	if limit, used := quantity.Of(text), quantity.Of(q.used[resource]); quantity.Less(limit, quantity.Sum(need, used)) {
+		largest := slices.MaxFunc(counted, func(a, b load) int { return new(a.usage[resource]).Cmp(b.usage[resource]) })
+		largest.At.Report(exceededRule, "quota %q has no room for %s: the job needs %s, %s is used, and the limit is %s",
+			q.name, resource, quantity.Text(need), quantity.Text(used), quantity.Text(limit))
+	}
+}
+
+// load is a role with what all its pods take, under each name that a quota may have for it.
 type load struct {
 	pod.Role
-	requests, limits quantity.List
+	usage quantity.List
 }
 
 func loadsOf(roles []pod.Role) []load {
 	loads := make([]load, 0, len(roles))
 	for _, role := range roles {
-		if role.Count > 0 {
-			loads = append(loads, load{role, pod.Requests(role.Pod.Spec), pod.Limits(role.Pod.Spec)})
+		if role.Count <= 0 {
+			continue
 		}
+		each := quantity.List{"pods": quantity.Count(1), "count/pods": quantity.Count(1)}
+		for name, amount := range pod.Requests(role.Pod.Spec) {
+			if each["requests."+name] = amount; !pod.IsExtended(name) {
+				each[name] = amount
+			}
+		}
+		for name, amount := range pod.Limits(role.Pod.Spec) {
+			if name == pod.CPU || name == pod.Memory || name == pod.EphemeralStorage {
+				each["limits."+name] = amount
+			}
+		}
+		l := load{role, quantity.List{}}
+		l.usage.Add(each, int64(role.Count))
+		loads = append(loads, l)
 	}
 	return loads
-}
-
-func total(loads []load, resource string) quantity.Quantity {
-	var sum quantity.Quantity
-	for _, l := range loads {
-		sum = quantity.Sum(sum, quantity.Times(l.usage(resource), int64(l.Count)))
-	}
-	return sum
-}
-
-// usage returns what one pod counts for under a quota's name for a resource.
-func (l load) usage(resource string) quantity.Quantity {
-	name, isLimit := strings.CutPrefix(resource, "limits.")
-	name, isRequest := strings.CutPrefix(name, "requests.")
-	basic := name == pod.CPU || name == pod.Memory || name == pod.EphemeralStorage
-	switch {
-	case resource == "pods" || resource == "count/pods":
-		return quantity.Count(1)
-	case isLimit && basic && !isRequest:
-		return l.limits[name]
-	case !isLimit && (basic || pod.IsHugePages(name) || isRequest && pod.IsExtended(name)):
-		return l.requests[name]
-	}
-	return quantity.Quantity{}
 }
 
 func warnOfUnstated(role pod.Role, quota string, hard map[string]string) {

@@ -8,36 +8,54 @@ import (
 	"github.com/validatord/validatord/validators/requirement"
 )
 
-// inScope returns the loads that count against a quota.
-func inScope(quota *kubev1.ResourceQuota, loads []load) []load {
+// scope says which pods count against a quota.
+type scope struct {
+	// names are the scopes that a pod must be in, but for PriorityClass.
+	names    map[string]bool
+	priority requirement.Set
+}
+
+const priorityClass = "PriorityClass"
+
+func scopeOf(spec *kubev1.ResourceQuotaSpec) scope {
+	names, priorities := map[string]bool{}, []requirement.Set{requirement.Any}
+	add := func(name, operator string, values []string) {
+		if name == priorityClass {
+			priorities = append(priorities, requirement.NewSet(operator, values))
+		} else {
+			names[name] = true
+		}
+	}
+	for _, name := range spec.GetScopes() {
+		add(name, requirement.Exists, nil)
+	}
+	for _, e := range spec.GetScopeSelector().GetMatchExpressions() {
+		add(e.GetScopeName(), e.GetOperator(), e.GetValues())
+	}
+	return scope{names, requirement.Intersect(priorities...)}
+}
+
+func (s scope) filter(loads []load) []load {
 	return slices.DeleteFunc(slices.Clone(loads), func(l load) bool {
-		for _, scope := range quota.GetSpec().GetScopes() {
-			if !l.meets(scope, requirement.Exists, nil) {
+		for name := range s.names {
+			if !l.isIn(name) {
 				return true
 			}
 		}
-		for _, e := range quota.GetSpec().GetScopeSelector().GetMatchExpressions() {
-			if !l.meets(e.GetScopeName(), e.GetOperator(), e.GetValues()) {
-				return true
-			}
+		if class := l.Pod.Spec.GetPriorityClassName(); class != "" {
+			return !s.priority.Has(class)
 		}
-		return false
+		return !s.priority.Allows(nil, "")
 	})
 }
 
-func (l load) meets(scope, operator string, values []string) bool {
+func (l load) isIn(scope string) bool {
 	spec := l.Pod.Spec
 	switch scope {
 	case "Terminating", "NotTerminating":
 		return (spec.ActiveDeadlineSeconds != nil) == (scope == "Terminating")
 	case "BestEffort", "NotBestEffort":
 		return l.isBestEffort() == (scope == "BestEffort")
-	case "PriorityClass":
-		labels := map[string]string{}
-		if class := spec.GetPriorityClassName(); class != "" {
-			labels[scope] = class
-		}
-		return requirement.NewSet(operator, values).Allows(labels, scope)
 	case "CrossNamespacePodAffinity":
 		return crossesNamespaces(spec.GetAffinity().GetPodAffinity()) || crossesNamespaces(spec.GetAffinity().GetPodAntiAffinity())
 	}
@@ -45,8 +63,8 @@ func (l load) meets(scope, operator string, values []string) bool {
 }
 
 func (l load) isBestEffort() bool {
-	for _, name := range [...]string{pod.CPU, pod.Memory} {
-		if request, limit := l.requests[name], l.limits[name]; request.Sign() > 0 || limit.Sign() > 0 {
+	for _, name := range [...]string{"cpu", "memory", "limits.cpu", "limits.memory"} {
+		if amount := l.usage[name]; amount.Sign() > 0 {
 			return false
 		}
 	}

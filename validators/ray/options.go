@@ -45,19 +45,12 @@ type Options struct {
 	BundleCount         *int32
 }
 
-// Selector is one selector of the options, as the scheduler reads it.
-type Selector struct {
-	// Source names the option that holds it.
-	Source       string
-	Requirements []requirement.Requirement
-}
-
 // Read checks the options. It returns the selector followed by its fallbacks, and the bundles' selectors.
-func (o Options) Read(root report.Field) (choices, bundles []Selector) {
-	choices = append(choices, Selector{selectorOption, readSelector(root.Child(selectorOption), o.LabelSelector)})
+func (o Options) Read(root report.Field) (choices, bundles []requirement.Selector) {
+	choices = append(choices, requirement.Selector{Source: selectorOption, Requirements: readSelector(root.Child(selectorOption), o.LabelSelector)})
 	for i, entry := range o.FallbackStrategy {
 		at := root.Child("fallback_strategy").Index(i)
-		fallback := Selector{"fallback_strategy[" + strconv.Itoa(i) + "]." + selectorOption, readFallback(at, entry)}
+		fallback := requirement.Selector{Source: "fallback_strategy[" + strconv.Itoa(i) + "]." + selectorOption, Requirements: readFallback(at, entry)}
 		for _, earlier := range choices[:min(len(choices), maxCompared)] {
 			if root.Valid() && includes(fallback, earlier) {
 				at.Report(unreachableRule, "every node that this matches also matches %s, which is tried first", earlier.Source)
@@ -72,13 +65,14 @@ func (o Options) Read(root report.Field) (choices, bundles []Selector) {
 		at.Report(bundleRule, "there are %d selectors for %d bundles; give one for each", count, *o.BundleCount)
 	}
 	for i, entry := range o.BundleLabelSelector {
-		bundles = append(bundles, Selector{"bundle_label_selector[" + strconv.Itoa(i) + "]", readObject(at.Index(i), bundleRule, entry)})
+		source := "bundle_label_selector[" + strconv.Itoa(i) + "]"
+		bundles = append(bundles, requirement.Selector{Source: source, Requirements: readObject(at.Index(i), bundleRule, entry)})
 	}
 	return choices, bundles
 }
 
 // includes reports whether a selector has each requirement of another.
-func includes(selector, other Selector) bool {
+func includes(selector, other requirement.Selector) bool {
 	rest := selector.Requirements
 	for _, wanted := range other.Requirements {
 		i := slices.IndexFunc(rest, func(r requirement.Requirement) bool { return r.Key == wanted.Key })

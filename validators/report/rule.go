@@ -74,3 +74,8 @@ func severityAt(stage Stage) (validatordv1.Severity, *Stage) {
 	}
 	return validatordv1.Severity_SEVERITY_ERROR, &stage
 }
+
+// Known reports whether some rule is under a dotted prefix.
+func Known(prefix string) bool {
+	return slices.ContainsFunc(catalogue, func(rule *Rule) bool { return rule.Under(prefix) })
+}

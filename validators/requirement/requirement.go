@@ -19,6 +19,13 @@ type Requirement struct {
 	Values   []string
 }
 
+// Selector is a set of requirements that must all hold.
+type Selector struct {
+	// Source names the part of the request that holds it.
+	Source       string
+	Requirements []Requirement
+}
+
 // Written is a requirement in any of the protos.
 type Written interface {
 	GetKey() string

@@ -1,0 +1,63 @@
+package validators
+
+import (
+	"context"
+	"errors"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+)
+
+// ValidateBatch answers many requests. A bad item gets a status, and fails nothing else.
+func (v *Validator) ValidateBatch(ctx context.Context, request *validatordv1.ValidateBatchRequest) (*validatordv1.ValidateBatchResponse, error) {
+	items := request.GetItems()
+	if len(items) == 0 {
+		return nil, badRequest("items", "there is nothing to check; add an item")
+	}
+	if len(items) > v.limits.BatchItems {
+		return nil, overLimit("items", "there are %d items; the limit is %d", len(items), v.limits.BatchItems)
+	}
+	response := &validatordv1.ValidateBatchResponse{Valid: true, Outcomes: make([]*validatordv1.Outcome, len(items))}
+	outcomes := make([]validatordv1.Outcome, len(items))
+	for i, item := range items {
+		outcome := &outcomes[i]
+		valid, err := v.answer(ctx, item, outcome)
+		if err != nil {
+			bad, ok := errors.AsType[*RequestError](err)
+			if !ok {
+				return nil, err
+			}
+			outcome.Reply = &validatordv1.Outcome_Status{Status: bad.Status()}
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		outcome.Id, response.Outcomes[i], response.Valid = item.GetId(), outcome, response.GetValid() && valid
+	}
+	return response, nil
+}
+
+func (v *Validator) answer(ctx context.Context, item *validatordv1.Item, outcome *validatordv1.Outcome) (valid bool, _ error) {
+	switch request := item.GetRequest().(type) {
+	case *validatordv1.Item_Labels:
+		reply, err := v.ValidateLabels(ctx, request.Labels)
+		outcome.Reply = &validatordv1.Outcome_Labels{Labels: reply}
+		return reply.GetValid(), err
+	case *validatordv1.Item_Selector:
+		reply, err := v.ValidateSelector(ctx, request.Selector)
+		outcome.Reply = &validatordv1.Outcome_Selector{Selector: reply}
+		return reply.GetValid(), err
+	case *validatordv1.Item_Job:
+		reply, err := v.ValidateJob(ctx, request.Job)
+		outcome.Reply = &validatordv1.Outcome_Job{Job: reply}
+		return reply.GetValid(), err
+	case *validatordv1.Item_Provisioning:
+		reply, err := v.ValidateProvisioning(ctx, request.Provisioning)
+		outcome.Reply = &validatordv1.Outcome_Provisioning{Provisioning: reply}
+		return reply.GetValid(), err
+	case *validatordv1.Item_Manifests:
+		reply, err := v.ValidateManifests(ctx, request.Manifests)
+		outcome.Reply = &validatordv1.Outcome_Manifests{Manifests: reply}
+		return reply.GetValid(), err
+	}
+	return false, badRequest("request", "the item holds no request")
+}

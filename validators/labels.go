@@ -1,0 +1,60 @@
+package validators
+
+import (
+	"cmp"
+	"context"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/label"
+	"github.com/validatord/validatord/validators/ray"
+	"github.com/validatord/validatord/validators/report"
+)
+
+// ValidateLabels checks a label set.
+func (v *Validator) ValidateLabels(_ context.Context, request *validatordv1.ValidateLabelsRequest) (*validatordv1.ValidateLabelsResponse, error) {
+	options, err := v.reportOptions(request.GetDisable())
+	if err := cmp.Or(err, v.checkLabelsRequest(request)); err != nil {
+		return nil, err
+	}
+	r := report.New(options)
+	response := new(validatordv1.ValidateLabelsResponse)
+	labels, format := request.GetLabels(), request.GetFormat()
+	var source report.Source
+	if format != validatordv1.LabelFormat_LABEL_FORMAT_UNSPECIFIED {
+		labels, source = ray.ParseLabels(r.Root(), request.GetText(), format, v.text)
+		response.Labels = labels
+	}
+
+	at := r.Root().Child("labels")
+	for key, value := range labels {
+		at := at.Key(key)
+		switch {
+		case request.GetDialect() == validatordv1.Dialect_DIALECT_KUBERNETES:
+			label.ValidatePair(at, key, value)
+		case format == validatordv1.LabelFormat_LABEL_FORMAT_JSON:
+			// Ray's JSON form refuses reserved keys, and checks no syntax.
+			ray.ValidatePair(at.Lenient(), key, value)
+			ray.RefuseReserved(at, key)
+		default:
+			ray.ValidatePair(at, key, value)
+		}
+		if request.GetRejectReserved() {
+			ray.RefuseReserved(at, key)
+		}
+	}
+	result := r.Finish(source)
+	response.Valid, response.Violations, response.Omitted = result.Valid, result.Violations, result.Omitted
+	return response, nil
+}
+
+func (v *Validator) checkLabelsRequest(request *validatordv1.ValidateLabelsRequest) error {
+	switch isText := request.GetFormat() != validatordv1.LabelFormat_LABEL_FORMAT_UNSPECIFIED; {
+	case !isText && request.GetText() != "":
+		return badRequest("format", "text needs a format: LABEL_FORMAT_KEY_VALUE, LABEL_FORMAT_JSON or LABEL_FORMAT_YAML")
+	case isText && len(request.GetLabels()) > 0:
+		return badRequest("labels", "give labels, or text with a format, not both")
+	case len(request.GetText()) > v.limits.DocumentBytes:
+		return overLimit("text", "the text is over the limit of %d bytes for one document", v.limits.DocumentBytes)
+	}
+	return cmp.Or(checkEnum("dialect", request.GetDialect()), checkEnum("format", request.GetFormat()))
+}

@@ -1,0 +1,67 @@
+package validators
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/manifest"
+)
+
+// listedPerReply is how many results' worth of violations one reply lists in all.
+const listedPerReply = 100
+
+// ValidateManifests checks every document of a YAML or JSON file.
+func (v *Validator) ValidateManifests(
+	ctx context.Context, request *validatordv1.ValidateManifestsRequest,
+) (*validatordv1.ValidateManifestsResponse, error) {
+	run, err := v.NewRun(request)
+	if err != nil {
+		return nil, err
+	}
+	chunks := manifest.Split(request.GetManifests())
+	if err := run.learnAll(ctx, chunks); err != nil {
+		return nil, err
+	}
+	response := &validatordv1.ValidateManifestsResponse{Valid: true}
+	room := listedPerReply * v.limits.Violations
+	for chunk := range chunks {
+		for document, err := range run.Check(chunk) {
+			if err := cmp.Or(err, ctx.Err(), v.checkCount(len(response.GetDocuments()))); err != nil {
+				return nil, err
+			}
+			room -= cut(document, room)
+			response.Valid, response.Documents = response.GetValid() && document.GetValid(), append(response.Documents, document)
+		}
+	}
+	if len(response.GetDocuments()) == 0 {
+		return nil, badRequest("manifests", "there is nothing to check: the text holds no document")
+	}
+	return response, nil
+}
+
+func (r *Run) learnAll(ctx context.Context, chunks iter.Seq[manifest.Chunk]) error {
+	for chunk := range chunks {
+		if err := cmp.Or(ctx.Err(), r.Learn(chunk)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *Validator) checkCount(before int) error {
+	if before >= v.limits.Documents {
+		return overLimit("manifests", "the text holds more than the limit of %d documents", v.limits.Documents)
+	}
+	return nil
+}
+
+// cut leaves a document the violations that there is room for, and at least its first. It returns how many.
+func cut(document *validatordv1.Document, room int) int {
+	if kept := max(room, 1); kept < len(document.GetViolations()) {
+		document.Omitted = new(document.GetOmitted() + int32(len(document.GetViolations())-kept))
+		document.Violations = append([]*validatordv1.Violation(nil), document.GetViolations()[:kept]...)
+	}
+	return len(document.GetViolations())
+}

@@ -1,0 +1,117 @@
+package placement
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/validatord/validatord/validators/karpenter"
+	"github.com/validatord/validatord/validators/pod"
+	"github.com/validatord/validatord/validators/quantity"
+	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/validators/requirement"
+)
+
+// PoolPlace returns the place that a NodePool or a Provisioner is.
+func PoolPlace(kind, name string, pool karpenter.Pool) *Place {
+	place := &Place{
+		kind: kind, name: name, weight: pool.Weight, taints: pool.Taints, room: pool.Limits,
+		pool: &pool, offers: requirement.Combine(pool.Requirements),
+	}
+	for _, r := range pool.Requirements {
+		place.size += int64(len(r.Values))
+	}
+	place.size += int64(len(pool.Taints))
+	return place
+}
+
+// checkPool decides as Karpenter's scheduler does.
+func (d *demand) checkPool(v *verdict, place *Place) {
+	if place.pool.Static && v.fail() {
+		v.because("%s is static and never grows for a pod; only its present nodes can serve %s", place, d.Name)
+	}
+	if d.unprovisionable != "" && v.fail() {
+		v.because("%s %s; Karpenter launches no node from %s for such a pod", d.Name, d.unprovisionable, place)
+	}
+	d.checkTaints(v, place)
+	if v.failed && !v.explains {
+		return
+	}
+	d.checkTerms(v, func(v *verdict, t *term) {
+		for _, wanted := range t.normalized {
+			d.checkCondition(v, place, wanted)
+		}
+		d.checkInstance(v, place, t)
+	})
+	for _, name := range d.resources {
+		if limit, capped := place.room[name]; capped && quantity.Less(limit, d.requests[name]) && v.fail() {
+			v.because("%s requests %s of %s; %s is limited to %s", d.Name, quantity.Text(d.requests[name]), name, place, quantity.Text(limit))
+		}
+	}
+	if nodes, capped := place.room["nodes"]; capped && nodes.Sign() <= 0 && v.fail() {
+		v.because("%s needs a node; %s is limited to none", d.Name, place)
+	}
+}
+
+func (d *demand) checkCondition(v *verdict, place *Place, wanted requirement.Condition) {
+	offered, declared := place.offers.Get(wanted.Key)
+	if !declared && !wanted.Negative() && !place.pool.LeavesOpen(wanted.Key) {
+		if v.fail() {
+			v.because("%s selects %s; %s declares no label %q%s", d.Name, wanted, place, wanted.Key, place.nearKey(wanted.Key))
+		}
+		return
+	}
+	both := requirement.Intersect(wanted.Set, offered.Set)
+	switch least := place.pool.MinValues[wanted.Key]; {
+	case declared && both.Count() == 0 && (!wanted.Negative() || !offered.Negative()):
+		if v.fail() {
+			v.because("%s selects %s; %s offers %s", d.Name, wanted, place, offered)
+		}
+	case both.Count() < least:
+		if v.fail() {
+			v.because("%s selects %s, which leaves %d of the values; %s has minValues %d", d.Name, wanted, both.Count(), place, least)
+		}
+	case wanted.Key == karpenter.CapacityTypeKey && !slices.ContainsFunc(karpenter.CapacityTypes, both.Has):
+		if v.fail() {
+			v.because("%s selects %s; the nodes of %s are %s", d.Name, wanted, place, report.Or(karpenter.CapacityTypes))
+		}
+	}
+}
+
+// nearKey names a key of the pool that the given one may be a slip of.
+func (p *Place) nearKey(key string) string {
+	keys := make([]string, len(p.offers))
+	for i, offered := range p.offers {
+		keys[i] = offered.Key
+	}
+	if near := report.Nearest(key, keys); near != "" {
+		return report.Sprintf(" (it has %q)", near)
+	}
+	return ""
+}
+
+// checkInstance holds the requests against the bounds that pool and pod set on the size of an instance.
+func (d *demand) checkInstance(v *verdict, place *Place, t *term) {
+	for _, name := range d.resources {
+		key, amount := "", quantity.Count
+		switch {
+		case name == pod.CPU:
+			key = karpenter.AWSGroup + "/instance-cpu"
+		case name == pod.Memory:
+			key, amount = karpenter.AWSGroup+"/instance-memory", quantity.Mebibytes
+		case strings.HasSuffix(name, "/gpu"):
+			key = karpenter.AWSGroup + "/instance-gpu-count"
+		default:
+			continue
+		}
+		offered, declared := place.offers.Get(key)
+		wanted, selected := t.normalized.Get(key)
+		if !declared && !selected {
+			continue
+		}
+		both := requirement.Condition{Key: key, Set: requirement.Intersect(offered.Set, wanted.Set)}
+		most, bounded := both.Most()
+		if none := both.Count() == 0 && !both.Empty(); (none || bounded && quantity.Less(amount(most), d.requests[name])) && v.fail() {
+			v.because("%s requests %s of %s; on %s it can get only instances with %s", d.Name, quantity.Text(d.requests[name]), name, place, both)
+		}
+	}
+}

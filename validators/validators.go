@@ -1,0 +1,92 @@
+// Package validators is the front door of the library. Its methods take and return the API's own
+// messages, use no network, and are safe for concurrent use.
+//
+// A bad subject gets a normal reply with violations. A bad request gets a *RequestError.
+package validators
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/manifest"
+	"github.com/validatord/validatord/validators/report"
+)
+
+// Limits bound the work on one request. A zero field takes its default.
+type Limits struct {
+	// DocumentBytes bounds one document, also with its aliases expanded.
+	DocumentBytes int
+	// Depth bounds the levels of lists and objects in one document.
+	Depth int
+	// Documents bounds the documents in one request.
+	Documents int
+	// BatchItems bounds the items of a batch, or of one message of a stream.
+	BatchItems int
+	// Violations is how many violations one result lists. The rest are counted.
+	Violations int
+	// Comparisons bounds the steps of holding selectors against nodes, and jobs against pools or quotas.
+	Comparisons int
+}
+
+// DefaultLimits returns the limits that zero fields take.
+func DefaultLimits() Limits {
+	return Limits{DocumentBytes: 3 << 20, Depth: 100, Documents: 20_000, BatchItems: 1000, Violations: 200, Comparisons: 20_000_000}
+}
+
+// Validator answers requests.
+type Validator struct {
+	limits Limits
+	text   manifest.Limits
+}
+
+// New returns a Validator with the given limits.
+func New(limits Limits) *Validator {
+	usual := DefaultLimits()
+	limits = Limits{
+		DocumentBytes: cmp.Or(limits.DocumentBytes, usual.DocumentBytes),
+		Depth:         cmp.Or(limits.Depth, usual.Depth),
+		Documents:     cmp.Or(limits.Documents, usual.Documents),
+		BatchItems:    cmp.Or(limits.BatchItems, usual.BatchItems),
+		Violations:    cmp.Or(limits.Violations, usual.Violations),
+		Comparisons:   cmp.Or(limits.Comparisons, usual.Comparisons),
+	}
+	return &Validator{limits, manifest.Limits{Bytes: limits.DocumentBytes, Depth: limits.Depth}}
+}
+
+// ListRules returns the rule catalogue.
+func (*Validator) ListRules(_ context.Context, request *validatordv1.ListRulesRequest) (*validatordv1.ListRulesResponse, error) {
+	response := new(validatordv1.ListRulesResponse)
+	for _, rule := range report.Rules(request.GetPrefix()) {
+		response.Rules = append(response.Rules, rule.Proto())
+	}
+	if len(response.GetRules()) == 0 {
+		return nil, unknownRule("prefix", request.GetPrefix())
+	}
+	return response, nil
+}
+
+// reportOptions checks a request's list of rules to switch off.
+func (v *Validator) reportOptions(disable []string) (report.Options, error) {
+	if len(disable) > 1 {
+		disable = slices.Compact(slices.Sorted(slices.Values(disable)))
+	}
+	for _, prefix := range disable {
+		if !report.Known(prefix) {
+			return report.Options{}, unknownRule("disable", prefix)
+		}
+	}
+	return report.Options{MaxViolations: v.limits.Violations, Disabled: disable}, nil
+}
+
+func unknownRule(field, prefix string) error {
+	var ids []string
+	for _, rule := range report.Rules("") {
+		ids = append(ids, rule.ID)
+	}
+	if meant := report.Nearest(prefix, ids); meant != "" {
+		return badRequest(field, "no rule is or starts with %q; did you mean %s?", prefix, meant)
+	}
+	return badRequest(field, "no rule is or starts with %q", prefix)
+}
