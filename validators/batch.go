@@ -18,9 +18,17 @@ func (v *Validator) ValidateBatch(ctx context.Context, request *validatordv1.Val
 	}
 	response := &validatordv1.ValidateBatchResponse{Valid: true, Outcomes: make([]*validatordv1.Outcome, len(items))}
 	outcomes := make([]validatordv1.Outcome, len(items))
+	listed := 0
 	for i, item := range items {
 		outcome := &outcomes[i]
 		valid, err := v.answer(ctx, item, outcome)
+		// The limit on documents is the whole request's, or a batch could make a reply a thousand times as large.
+		for _, document := range outcome.GetManifests().GetDocuments() {
+			listed += 1 + len(document.GetViolations())
+		}
+		if most := v.limits.Documents + listedPerReply*v.limits.Violations; listed > most {
+			return nil, overLimit("items", "the files hold more than the limit of %d documents and violations in all", most)
+		}
 		if err != nil {
 			bad, ok := errors.AsType[*RequestError](err)
 			if !ok {

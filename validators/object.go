@@ -27,7 +27,7 @@ func (v *Validator) ValidateJob(_ context.Context, request *validatordv1.Validat
 		return nil, err
 	}
 	roles := job.validate(previous.object)
-	response := new(validatordv1.ValidateJobResponse)
+	response := &validatordv1.ValidateJobResponse{Kind: job.kindName()}
 	if job.root.Valid() {
 		for _, role := range roles {
 			response.Roles = append(response.Roles, &validatordv1.Role{
@@ -62,7 +62,9 @@ func (v *Validator) ValidateProvisioning(
 	}
 	object.validate(previous.object)
 	result := object.finish()
-	return &validatordv1.ValidateProvisioningResponse{Valid: result.Valid, Violations: result.Violations, Omitted: result.Omitted}, nil
+	return &validatordv1.ValidateProvisioningResponse{
+		Valid: result.Valid, Violations: result.Violations, Omitted: result.Omitted, Kind: object.kindName(),
+	}, nil
 }
 
 // readVersions reads a request's object, and its stored version if it has one.

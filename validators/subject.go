@@ -109,6 +109,13 @@ func knownRules(list string) []string {
 	return prefixes
 }
 
+func (s *subject) kindName() string {
+	if s.kind == nil {
+		return ""
+	}
+	return s.kind.Name
+}
+
 func (s *subject) ownNamespace() meta.Namespace { return meta.NamespaceOf(s.object, s.namespace) }
 
 // finish ends the subject's report. Its fields are then dead.

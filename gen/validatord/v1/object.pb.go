@@ -382,7 +382,9 @@ type ValidateJobResponse struct {
 	// How many violations were left out, past the limit.
 	Omitted *int32 `protobuf:"varint,3,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
 	// The pods that the job will run.
-	Roles         []*Role `protobuf:"bytes,4,rep,name=roles,proto3" json:"roles,omitempty"`
+	Roles []*Role `protobuf:"bytes,4,rep,name=roles,proto3" json:"roles,omitempty"`
+	// What the job was checked as. Empty if its text could not be read.
+	Kind          string `protobuf:"bytes,5,opt,name=kind,proto3" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -443,6 +445,13 @@ func (x *ValidateJobResponse) GetRoles() []*Role {
 		return x.Roles
 	}
 	return nil
+}
+
+func (x *ValidateJobResponse) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
 }
 
 // Role is a group of like pods.
@@ -735,7 +744,9 @@ type ValidateProvisioningResponse struct {
 	Valid      bool         `protobuf:"varint,1,opt,name=valid,proto3" json:"valid,omitempty"`
 	Violations []*Violation `protobuf:"bytes,2,rep,name=violations,proto3" json:"violations,omitempty"`
 	// How many violations were left out, past the limit.
-	Omitted       *int32 `protobuf:"varint,3,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
+	Omitted *int32 `protobuf:"varint,3,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
+	// What the object was checked as. Empty if its text could not be read.
+	Kind          string `protobuf:"bytes,4,opt,name=kind,proto3" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -789,6 +800,13 @@ func (x *ValidateProvisioningResponse) GetOmitted() int32 {
 		return *x.Omitted
 	}
 	return 0
+}
+
+func (x *ValidateProvisioningResponse) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
 }
 
 // ValidateManifestsRequest holds a file. Over REST the body is the file, and the rest is the query.
@@ -1074,14 +1092,15 @@ const file_validatord_v1_object_proto_rawDesc = "" +
 	"\tnamespace\x18\r \x01(\tR\tnamespaceB\x05\n" +
 	"\x03jobB\n" +
 	"\n" +
-	"\bprevious\"\xbb\x01\n" +
+	"\bprevious\"\xcf\x01\n" +
 	"\x13ValidateJobResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x128\n" +
 	"\n" +
 	"violations\x18\x02 \x03(\v2\x18.validatord.v1.ViolationR\n" +
 	"violations\x12\x1d\n" +
 	"\aomitted\x18\x03 \x01(\x05H\x00R\aomitted\x88\x01\x01\x12)\n" +
-	"\x05roles\x18\x04 \x03(\v2\x13.validatord.v1.RoleR\x05rolesB\n" +
+	"\x05roles\x18\x04 \x03(\v2\x13.validatord.v1.RoleR\x05roles\x12\x12\n" +
+	"\x04kind\x18\x05 \x01(\tR\x04kindB\n" +
 	"\n" +
 	"\b_omitted\"\x9e\x02\n" +
 	"\x04Role\x12\x12\n" +
@@ -1110,13 +1129,14 @@ const file_validatord_v1_object_proto_rawDesc = "" +
 	" \x03(\tR\adisableB\x0e\n" +
 	"\fprovisioningB\n" +
 	"\n" +
-	"\bprevious\"\x99\x01\n" +
+	"\bprevious\"\xad\x01\n" +
 	"\x1cValidateProvisioningResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x128\n" +
 	"\n" +
 	"violations\x18\x02 \x03(\v2\x18.validatord.v1.ViolationR\n" +
 	"violations\x12\x1d\n" +
-	"\aomitted\x18\x03 \x01(\x05H\x00R\aomitted\x88\x01\x01B\n" +
+	"\aomitted\x18\x03 \x01(\x05H\x00R\aomitted\x88\x01\x01\x12\x12\n" +
+	"\x04kind\x18\x04 \x01(\tR\x04kindB\n" +
 	"\n" +
 	"\b_omitted\"\xd3\x01\n" +
 	"\x18ValidateManifestsRequest\x12\x1c\n" +
