@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/quantity"
+	"github.com/validatord/validatord/validators/report"
+)
+
+// choice is a flag with a fixed set of values, of which the first is the default.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func addChoice(cmd *cobra.Command, name, shorthand, usage string, allowed ...string) *choice {
+	c := &choice{allowed[0], allowed}
+	cmd.Flags().VarP(c, name, shorthand, usage+": "+report.Or(allowed))
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func (c *choice) String() string { return c.value }
+func (*choice) Type() string     { return "string" }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return errors.New("write " + report.Or(c.allowed))
+	}
+	c.value = value
+	return nil
+}
+
+// limit is a flag for a number above 0, which may have a suffix such as Mi.
+type limit int
+
+func addLimit(flags *pflag.FlagSet, value *int, name, usage string) {
+	flags.Var((*limit)(value), name, usage)
+}
+
+func (*limit) Type() string { return "number" }
+
+func (l *limit) String() string {
+	if *l%(1<<20) == 0 {
+		return resource.NewQuantity(int64(*l), resource.BinarySI).String()
+	}
+	return strconv.Itoa(int(*l))
+}
+
+func (l *limit) Set(text string) error {
+	amount, ok := quantity.Parse(text)
+	if !ok || amount.CmpInt64(1) < 0 || amount.CmpInt64(1<<40) > 0 {
+		return errors.New("write a number above 0, such as 200 or 8Mi")
+	}
+	*l = limit(amount.Value())
+	return nil
+}
+
+func addDocumentLimits(flags *pflag.FlagSet, limits *validators.Limits) {
+	addLimit(flags, &limits.DocumentBytes, "max-document-bytes", "size of one document, also with its aliases expanded")
+	addLimit(flags, &limits.Depth, "max-depth", "levels of lists and objects in one document")
+	addLimit(flags, &limits.Violations, "max-violations", "violations listed for one subject; the rest are counted")
+	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps of matching or placement at once")
+}
+
+// runFlags are the options of the commands that read files.
+type runFlags struct {
+	limits        validators.Limits
+	disable       []string
+	namespace     string
+	unknownFields *choice
+	color         *choice
+}
+
+func addRunFlags(cmd *cobra.Command) *runFlags {
+	f := &runFlags{limits: validators.DefaultLimits()}
+	cmd.Flags().StringSliceVar(&f.disable, "disable", nil, "rules to switch off, by id or dotted prefix")
+	_ = cmd.RegisterFlagCompletionFunc("disable", completeRules)
+	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", `namespace of objects that name none (default "default")`)
+	f.unknownFields = addChoice(cmd, "unknown-fields", "", "what a field outside the schema draws", "error", "warn", "ignore")
+	f.color = addChoice(cmd, "color", "", "when to use colour", "auto", "always", "never")
+	addDocumentLimits(cmd.Flags(), &f.limits)
+	return f
+}
+
+func (f *runFlags) newRun(placement bool) (*validators.Run, error) {
+	unknownFields := validatordv1.UnknownFields_value["UNKNOWN_FIELDS_"+strings.ToUpper(f.unknownFields.value)]
+	return validators.New(f.limits).NewRun(&validatordv1.ValidateManifestsRequest{
+		Disable: f.disable, Namespace: f.namespace, UnknownFields: validatordv1.UnknownFields(unknownFields), Placement: placement,
+	})
+}
+
+// readEnvironment sets each flag that was not given from its variable: --http-addr from VALIDATORD_HTTP_ADDR.
+func readEnvironment(cmd *cobra.Command, _ []string) error {
+	var errs []error
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		name := "VALIDATORD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(name); value != "" && !flag.Changed {
+			if err := flag.Value.Set(value); err != nil {
+				errs = append(errs, fmt.Errorf("%s=%s: %w", name, value, err))
+			}
+		}
+	})
+	return errors.Join(errs...)
+}

@@ -1,0 +1,68 @@
+// Command validatord checks labels, selectors, jobs and provisioning specs, as a service or on files.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/validatord/validatord/validators/report"
+)
+
+// The exit codes.
+const (
+	exitValid = iota
+	exitInvalid
+	exitFailed
+)
+
+// exit ends a command that has already said why.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprint("exit ", int(e)) }
+
+// heapFloor is added to the heap and never touched, so it takes no memory. With a few MiB live,
+// the collector would otherwise run hundreds of times a second.
+const heapFloor = 16 << 20
+
+func main() {
+	floor := make([]byte, heapFloor)
+	code := run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(floor)
+	os.Exit(code)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "validatord",
+		Short:         "Say whether a workload will be accepted, and whether it will then run",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		Version:       currentVersion(),
+	}
+	root.AddCommand(checkCommand(), placeCommand(), rulesCommand(), serveCommand(), healthcheckCommand(), versionCommand())
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if code, ok := errors.AsType[exit](err); ok {
+		return int(code)
+	} else if err != nil {
+		complain(stderr, err)
+		return exitFailed
+	}
+	return exitValid
+}
+
+func complain(stderr io.Writer, err error) {
+	// Cobra's suggestions take several lines.
+	text := strings.Join(strings.Fields(err.Error()), " ")
+	_, _ = fmt.Fprintln(stderr, "validatord:", report.Escape(text))
+}
