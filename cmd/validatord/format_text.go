@@ -111,7 +111,11 @@ func excerpt(line string, column int) (before, value, after string) {
 			end = length + 2
 		}
 	} else {
-		for _, stop := range [...]string{": ", " #", ",", "]", "}"} {
+		stops := []string{": ", " #"}
+		if strings.ContainsAny(before, "[{,") {
+			stops = append(stops, ",", "]", "}")
+		}
+		for _, stop := range stops {
 			if at := strings.Index(rest+" ", stop); at > 0 {
 				end = min(end, at)
 			}

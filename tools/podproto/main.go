@@ -88,8 +88,9 @@ func (p *printer) printField(field reflect.StructField, name string, number int,
 
 	options := []string{fmt.Sprintf("json_name = %q", name)}
 	defaults := markers["default"]
-	if len(defaults) > 0 {
-		options = append(options, "default = "+p.source.resolve(defaults[0]))
+	// controller-gen passes over a default that names a constant.
+	if len(defaults) > 0 && !strings.HasPrefix(defaults[0], "ref(") {
+		options = append(options, "default = "+defaults[0])
 	}
 	optional := markers.has("optional") || strings.Contains(field.Tag.Get("json"), "omitempty")
 	switch {

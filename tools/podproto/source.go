@@ -17,12 +17,11 @@ func (m markers) has(name string) bool { return len(m[name]) > 0 }
 
 // source holds what reflection cannot see of the API types.
 type source struct {
-	markers   map[string]markers // by "Type.Field"
-	constants map[string]string
+	markers map[string]markers // by "Type.Field"
 }
 
 func readSource(packages ...string) (*source, error) {
-	s := &source{markers: map[string]markers{}, constants: map[string]string{}}
+	s := &source{markers: map[string]markers{}}
 	for _, path := range packages {
 		dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", path).Output()
 		if err != nil {
@@ -41,30 +40,17 @@ func readSource(packages ...string) (*source, error) {
 }
 
 func (s *source) note(node ast.Node) {
-	switch node := node.(type) {
-	case *ast.ValueSpec:
-		for i, value := range node.Values {
-			if literal, ok := value.(*ast.BasicLit); ok {
-				s.constants[node.Names[i].Name] = literal.Value
-			}
-		}
-	case *ast.TypeSpec:
-		if structure, ok := node.Type.(*ast.StructType); ok {
-			for _, field := range structure.Fields.List {
-				for _, name := range field.Names {
-					s.markers[node.Name.Name+"."+name.Name] = parseMarkers(field.Doc.Text())
-				}
+	spec, ok := node.(*ast.TypeSpec)
+	if !ok {
+		return
+	}
+	if structure, ok := spec.Type.(*ast.StructType); ok {
+		for _, field := range structure.Fields.List {
+			for _, name := range field.Names {
+				s.markers[spec.Name.Name+"."+name.Name] = parseMarkers(field.Doc.Text())
 			}
 		}
 	}
-}
-
-// resolve turns a default written as ref(Constant) into the constant's value.
-func (s *source) resolve(value string) string {
-	if name, ok := strings.CutPrefix(value, "ref("); ok {
-		return s.constants[strings.TrimSuffix(name, ")")]
-	}
-	return value
 }
 
 func parseMarkers(doc string) markers {

@@ -1,6 +1,7 @@
 package karpenter
 
 import (
+	"math"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -23,7 +24,7 @@ var (
 	})
 	staticRule = report.Declare(report.Rule{
 		ID: "karpenter.static", Stage: report.Admission,
-		Summary: "A NodePool with replicas has no weight, and no limit but nodes.",
+		Summary: "A NodePool with replicas has no weight and no limit but nodes, and their number fits 32 bits.",
 		Remedy:  "Remove them, or remove replicas.",
 		Example: "# NodePool\nspec: {replicas: 3}",
 	})
@@ -101,6 +102,8 @@ func validateStatic(at report.Field, spec *karpenterv1.NodePoolSpec) {
 	if spec.Replicas == nil {
 		return
 	}
+	// The schema has no such bound, but the scale subresource does.
+	at.Child("replicas").Within(staticRule, spec.GetReplicas(), 0, math.MaxInt32)
 	if spec.Weight != nil {
 		at.Child("weight").Report(staticRule, "a pool with replicas cannot have a weight; remove one of the two")
 	}

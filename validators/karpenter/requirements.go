@@ -82,7 +82,7 @@ func (d dialect) validateRequirement(at report.Field, r requirement.Written) {
 	case operator == requirement.In && len(values) == 0:
 		valuesAt.Report(valuesRule, "In needs at least one value")
 	case operator == requirement.In && len(values) < minValuesOf(r):
-		at.Child("minValues").Refuse(minValuesRule, "", "minValues is %d, and there are %d values; list more, or lower it", minValuesOf(r), len(values))
+		valuesAt.Report(minValuesRule, "minValues is %d, and there are %d values; list more, or lower it", minValuesOf(r), len(values))
 	case operator == requirement.In:
 		d.validateKnownValues(valuesAt, key, values, minValuesOf(r))
 	case requirement.IsComparison(operator) && len(values) != 1:

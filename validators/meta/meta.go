@@ -143,7 +143,7 @@ func validateFinalizers(at report.Field, finalizers []string) {
 }
 
 func validateOwners(at report.Field, owners []*kubev1.OwnerReference) {
-	controlled := false
+	var controller *kubev1.OwnerReference
 	for i, owner := range owners {
 		at := at.Index(i)
 		version := owner.GetApiVersion()
@@ -156,9 +156,11 @@ func validateOwners(at report.Field, owners []*kubev1.OwnerReference) {
 		if owner.GetKind() == "Event" && (version == "v1" || version == "/v1") {
 			at.Child("kind").Report(ownerRule, "an Event cannot own anything; name another owner")
 		}
-		if owner.GetController() && controlled {
-			at.Child("controller").Report(ownerRule, "an earlier owner is already the controller; keep one")
+		if owner.GetController() {
+			// The API server drops an exact repeat.
+			if controller = cmp.Or(controller, owner); !proto.Equal(controller, owner) {
+				at.Child("controller").Report(ownerRule, "an earlier owner is already the controller; keep one")
+			}
 		}
-		controlled = controlled || owner.GetController()
 	}
 }

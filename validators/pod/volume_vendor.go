@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"cmp"
 	"net"
 	"regexp"
 	"strings"
@@ -95,13 +96,15 @@ func validateSecretRef(at report.Field, ref *kubev1.LocalObjectReference) {
 
 func validateAzureDisk(at report.Field, disk *kubev1.AzureDiskVolumeSource) {
 	at.Needs(sourceRule, "diskName", disk.GetDiskName())
-	at.Child("cachingMode").OneOf(sourceRule, disk.GetCachingMode(), "None", "ReadOnly", "ReadWrite")
-	start := "https://"
-	if disk.GetKind() == "Managed" {
+	if disk.CachingMode != nil {
+		at.Child("cachingMode").OneOf(sourceRule, disk.GetCachingMode(), "None", "ReadOnly", "ReadWrite")
+	}
+	kind, start := *cmp.Or(disk.Kind, new("Shared")), "https://"
+	if kind == "Managed" {
 		start = "/subscriptions/"
 	}
-	if at.Child("kind").OneOf(sourceRule, disk.GetKind(), "Shared", "Dedicated", "Managed") && !strings.HasPrefix(disk.GetDiskUri(), start) {
-		at.Child("diskURI").Report(sourceRule, "%q is not a %s disk's; that starts with %s", disk.GetDiskUri(), disk.GetKind(), start)
+	if at.Child("kind").OneOf(sourceRule, kind, "Shared", "Dedicated", "Managed") && !strings.HasPrefix(disk.GetDiskUri(), start) {
+		at.Child("diskURI").Report(sourceRule, "%q is not a %s disk's; that starts with %s", disk.GetDiskUri(), kind, start)
 	}
 }
 

@@ -27,6 +27,10 @@ func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode
 	default:
 	}
 	switch {
+	case node.Kind == manifest.List && how == byCRD && f.extra.GetFormat() == schemav1.Format_FORMAT_DATE_TIME:
+		// The API server's check of types lets a list pass for any string that has a format.
+		at.In(b.DecodedAt).Refuse(decodeRule, "", "this is a list, which cannot be decoded; write a time")
+		return protoreflect.Value{}, false
 	case node.Kind != want:
 		refuseType(at, node, want)
 		return protoreflect.Value{}, false

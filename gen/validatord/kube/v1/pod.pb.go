@@ -3575,20 +3575,18 @@ type AzureDiskVolumeSource struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	DiskName      *string                `protobuf:"bytes,1,opt,name=disk_name,json=diskName" json:"disk_name,omitempty"`
 	DiskUri       *string                `protobuf:"bytes,2,opt,name=disk_uri,json=diskURI" json:"disk_uri,omitempty"`
-	CachingMode   *string                `protobuf:"bytes,3,opt,name=caching_mode,json=cachingMode,def=ReadWrite" json:"caching_mode,omitempty"`
+	CachingMode   *string                `protobuf:"bytes,3,opt,name=caching_mode,json=cachingMode" json:"caching_mode,omitempty"`
 	FsType        *string                `protobuf:"bytes,4,opt,name=fs_type,json=fsType,def=ext4" json:"fs_type,omitempty"`
 	ReadOnly      *bool                  `protobuf:"varint,5,opt,name=read_only,json=readOnly,def=0" json:"read_only,omitempty"`
-	Kind          *string                `protobuf:"bytes,6,opt,name=kind,def=Shared" json:"kind,omitempty"`
+	Kind          *string                `protobuf:"bytes,6,opt,name=kind" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 // Default values for AzureDiskVolumeSource fields.
 const (
-	Default_AzureDiskVolumeSource_CachingMode = string("ReadWrite")
-	Default_AzureDiskVolumeSource_FsType      = string("ext4")
-	Default_AzureDiskVolumeSource_ReadOnly    = bool(false)
-	Default_AzureDiskVolumeSource_Kind        = string("Shared")
+	Default_AzureDiskVolumeSource_FsType   = string("ext4")
+	Default_AzureDiskVolumeSource_ReadOnly = bool(false)
 )
 
 func (x *AzureDiskVolumeSource) Reset() {
@@ -3639,7 +3637,7 @@ func (x *AzureDiskVolumeSource) GetCachingMode() string {
 	if x != nil && x.CachingMode != nil {
 		return *x.CachingMode
 	}
-	return Default_AzureDiskVolumeSource_CachingMode
+	return ""
 }
 
 func (x *AzureDiskVolumeSource) GetFsType() string {
@@ -3660,7 +3658,7 @@ func (x *AzureDiskVolumeSource) GetKind() string {
 	if x != nil && x.Kind != nil {
 		return *x.Kind
 	}
-	return Default_AzureDiskVolumeSource_Kind
+	return ""
 }
 
 // PhotonPersistentDiskVolumeSource mirrors k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource.
@@ -8350,14 +8348,14 @@ const file_validatord_kube_v1_pod_proto_rawDesc = "" +
 	"\tread_only\x18\x03 \x01(\bR\breadOnly\x12\x12\n" +
 	"\x04user\x18\x04 \x01(\tR\x04user\x12\x14\n" +
 	"\x05group\x18\x05 \x01(\tR\x05group\x12\x16\n" +
-	"\x06tenant\x18\x06 \x01(\tR\x06tenant\"\xec\x01\n" +
+	"\x06tenant\x18\x06 \x01(\tR\x06tenant\"\xd9\x01\n" +
 	"\x15AzureDiskVolumeSource\x12#\n" +
 	"\tdisk_name\x18\x01 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\bdiskName\x12!\n" +
-	"\bdisk_uri\x18\x02 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\adiskURI\x12,\n" +
-	"\fcaching_mode\x18\x03 \x01(\t:\tReadWriteR\vcachingMode\x12\x1d\n" +
+	"\bdisk_uri\x18\x02 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\adiskURI\x12!\n" +
+	"\fcaching_mode\x18\x03 \x01(\tR\vcachingMode\x12\x1d\n" +
 	"\afs_type\x18\x04 \x01(\t:\x04ext4R\x06fsType\x12\"\n" +
-	"\tread_only\x18\x05 \x01(\b:\x05falseR\breadOnly\x12\x1a\n" +
-	"\x04kind\x18\x06 \x01(\t:\x06SharedR\x04kind\"X\n" +
+	"\tread_only\x18\x05 \x01(\b:\x05falseR\breadOnly\x12\x12\n" +
+	"\x04kind\x18\x06 \x01(\tR\x04kind\"X\n" +
 	" PhotonPersistentDiskVolumeSource\x12\x1b\n" +
 	"\x05pd_id\x18\x01 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\x04pdID\x12\x17\n" +
 	"\afs_type\x18\x02 \x01(\tR\x06fsType\"z\n" +

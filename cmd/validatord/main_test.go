@@ -1,0 +1,173 @@
+package main
+
+import (
+	"bytes"
+	"encoding/xml"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/cases"
+)
+
+var update = flag.Bool("update", false, "write the golden files")
+
+type outcome struct {
+	code           int
+	stdout, stderr string
+}
+
+func invoke(t *testing.T, stdin []byte, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	code := run(t.Context(), args, bytes.NewReader(stdin), &stdout, &stderr)
+	return outcome{code, stdout.String(), stderr.String()}
+}
+
+func write(t *testing.T, path string, text []byte) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEachFormatMatchesItsGoldenFile(t *testing.T) {
+	version = "test"
+	outputs := map[string]string{}
+	for _, format := range []string{"text", "json", "sarif", "github", "junit"} {
+		got, golden := invoke(t, nil, "check", "-o", format, "testdata/mixed.yaml"), "testdata/mixed."+format+".golden"
+		if outputs[format] = got.stdout; *update {
+			write(t, golden, []byte(got.stdout))
+		}
+		if want, _ := os.ReadFile(golden); got.stdout != string(want) || got.code != exitInvalid {
+			t.Errorf("%s differs from %s; exit %d:\n%s", format, golden, got.code, got.stdout)
+		}
+		if strings.Contains(got.stdout, "hunter2") || strings.ContainsRune(got.stdout, '\x1b') || strings.Contains(got.stdout, "\n::error::") {
+			t.Errorf("%s echoes a secret, or lets a value steer its reader", format)
+		}
+	}
+	if log, err := sarif.FromString(outputs["sarif"]); err != nil || log.Validate() != nil {
+		t.Error(err, log.Validate())
+	}
+	if err := protojson.Unmarshal([]byte(outputs["json"]), new(validatordv1.ValidateManifestsResponse)); err != nil {
+		t.Error(err)
+	}
+	var suites junitReport
+	if err := xml.Unmarshal([]byte(outputs["junit"]), &suites); err != nil || suites.junitCounts != (junitCounts{Tests: 4, Failures: 2, Skipped: 1}) {
+		t.Error(suites, err)
+	}
+}
+
+func TestExitCodes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "good.yaml", cases.Base("MPIJob"))
+	write(t, "warned.yaml", cases.Base("Provisioner"))
+	write(t, "bad.yaml", cases.Patched("NodePool", "spec: {weight: 0}"))
+	write(t, "empty.yaml", nil)
+	write(t, "quota/deep/q.YML", []byte("{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: default}, spec: {hard: {pods: 1}}}"))
+	write(t, "quota/.git/config.yaml", []byte("["))
+	write(t, "quota/README.md", []byte("["))
+	for args, want := range map[string]int{
+		"good.yaml empty.yaml": 0, "warned.yaml": 0, "--strict warned.yaml": 1, "--strict --disable karpenter.provisioner warned.yaml": 0,
+		"bad.yaml good.yaml": 1, "quota": 0, "good.yaml quota": 1, "--placement --strict good.yaml": 1,
+		"good.yaml missing.yaml": 2, "bad.yaml missing.yaml": 2, "empty.yaml": 2, "-": 2, "": 2,
+		"-o xml good.yaml": 2, "--disable nothing good.yaml": 2, "--max-depth 0 good.yaml": 2, "--max-depth 2 good.yaml": 1,
+	} {
+		if got := invoke(t, nil, append([]string{"check"}, strings.Fields(args)...)...); got.code != want || (got.stderr != "") != (want == exitFailed) {
+			t.Errorf("check %s: want exit %d, got %+v", args, want, got)
+		}
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	paths, _ := fs.Glob(cases.Files(), "*/*")
+	for _, path := range paths {
+		text, _ := fs.ReadFile(cases.Files(), path)
+		got := invoke(t, text, "check", "-")
+		if (got.code == exitValid) != strings.HasPrefix(path, "accepted") || got.code == exitFailed ||
+			path == "refused/second-is-wrong.yaml" && !strings.HasPrefix(got.stdout, "<stdin>:23:11: error") {
+			t.Errorf("%s: %+v", path, got)
+		}
+	}
+}
+
+func TestLongInputIsPrintedInOrderAndMeetsALateQuota(t *testing.T) {
+	var file bytes.Buffer
+	var want []string
+	padding := "# " + strings.Repeat("-", keptBytes/200) + "\n"
+	for i := range 201 {
+		fmt.Fprintf(&file, "%s\n---\n%s---\n", cases.Patched("MPIJob", fmt.Sprintf("metadata: {name: job-%d}", i)), padding)
+		want = append(want, fmt.Sprintf("MPIJob job-%d,", i))
+	}
+	file.WriteString("{apiVersion: v1, kind: ResourceQuota, spec: {hard: {pods: 1}}}")
+	path := filepath.Join(t.TempDir(), "long.yaml")
+	write(t, path, file.Bytes())
+	for _, input := range []string{"-", path} {
+		lines := strings.Split(strings.TrimSpace(invoke(t, file.Bytes(), "check", "-o", "github", input).stdout), "\n")
+		for i, title := range want {
+			if len(lines) != len(want) || !strings.Contains(lines[i], "title=quota.exceeded::"+title) {
+				t.Fatalf("%s: line %d of %d is %s", input, i, len(lines), lines[i])
+			}
+		}
+	}
+}
+
+func TestColourOnlyOnRequestOrATerminal(t *testing.T) {
+	if got := invoke(t, nil, "check", "--color", "always", "testdata/mixed.yaml"); !strings.Contains(got.stdout, "\x1b[1;31merror[") {
+		t.Error(got.stdout)
+	}
+}
+
+func TestPlaceExitCodes(t *testing.T) {
+	open := cases.Patched("NodePool", "spec: {template: {spec: {taints: null}}}")
+	for want, files := range [][][]byte{
+		{cases.Stream(open, cases.Base("MPIJob"))},
+		{cases.Stream(cases.Base("NodePool"), cases.Base("MPIJob")), cases.Stream(open, cases.Patched("MPIJob", "spec: {slotsPerWorker: -1}"))},
+		{open, cases.Base("MPIJob")},
+	} {
+		for _, file := range files {
+			for _, format := range []string{"text", "json"} {
+				if got := invoke(t, file, "place", "-o", format, "-"); got.code != want || got.stdout+got.stderr == "" {
+					t.Errorf("want exit %d, got %+v", want, got)
+				}
+			}
+		}
+	}
+}
+
+func TestOtherCommands(t *testing.T) {
+	for args, want := range map[string]string{
+		"rules":                         "ray.selector.space",
+		"rules spark.memory.format":     "Remedy: Write 4g for 4Gi",
+		"rules spark.memory.formt":      "did you mean spark.memory.format?",
+		"rules -o json quota":           `"id": "quota.exceeded"`,
+		"__complete rules spark":        "spark.name\t",
+		"completion zsh":                "#compdef validatord",
+		"version":                       "Kubernetes 1.34",
+		"serve --kubeconfig a":          "only for --enforce-quotas",
+		"serve --max-request-bytes 1Gi": "could then never be answered",
+		"healthcheck --http-addr unix:testdata/none.sock": "no such file",
+	} {
+		if got := invoke(t, nil, strings.Fields(args)...); !strings.Contains(got.stdout+got.stderr, want) {
+			t.Errorf("%s: %+v", args, got)
+		}
+	}
+}
+
+func TestVariablesStandForFlags(t *testing.T) {
+	t.Setenv("VALIDATORD_ADMISSION_MODE", "block")
+	if got := invoke(t, nil, "serve"); got.code != exitFailed || !strings.Contains(got.stderr, "VALIDATORD_ADMISSION_MODE=block: write deny or warn") {
+		t.Error(got)
+	}
+}

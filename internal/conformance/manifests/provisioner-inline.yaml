@@ -1,0 +1,5 @@
+apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata: {name: inline}
+spec:
+  provider: {subnetSelector: {team: data}}

@@ -1,0 +1,136 @@
+package validators_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/cases"
+	"github.com/validatord/validatord/validators"
+)
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	paths, _ := fs.Glob(cases.Files(), "*/*")
+	if len(paths) < 20 {
+		t.Fatal(paths)
+	}
+	for _, path := range paths {
+		text, _ := fs.ReadFile(cases.Files(), path)
+		if response := check(t, text); response.GetValid() != strings.HasPrefix(path, "accepted") {
+			t.Errorf("%s: %v", path, response)
+		}
+	}
+}
+
+func TestWhatIsSkippedAndWhatIsANearMiss(t *testing.T) {
+	for text, want := range map[string]string{
+		"{apiVersion: v1, kind: Secret, data: {a: 1, a: 2}}":            "skipped",
+		"{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool}": "skipped",
+		"{apiVersion: kubeflow.org/v1, kind: MXJob}":                    "skipped",
+		"{apiVersion: kubeflow.org/v1, kind: MPIJob}":                   "skipped warning manifest.other-operator apiVersion",
+		"{apiVersion: kubeflow.org/v1alpha2, kind: MPIJob}":             "admission manifest.api-version apiVersion → kubeflow.org/v2beta1",
+		"{apiVersion: karpenter.k8s.aws/v1, kind: NodePool}":            "admission manifest.api-version apiVersion → karpenter.sh/v1",
+		"{apiVersion: v1, kind: NodePool}":                              "admission manifest.api-version apiVersion → karpenter.sh/v1",
+		"{kind: NodeClaim}":                                             "admission manifest.api-version apiVersion → karpenter.sh/v1",
+		"{apiVersion: karpenter.sh/v1beta1, kind: Nodepool}":            "admission manifest.kind kind → NodePool",
+		"{apiVersion: karpenter.sh/v1}":                                 "admission manifest.kind kind",
+		"{apiVersion: karpenter.sh/v1, kind: '${KIND}'}":                "admission manifest.kind kind",
+		"[a]": "admission manifest.kind",
+		"{apiVersion: karpenter.sh/v1, kind: NodePoolList, items: [{metadata: {name: a}}]}": "admission schema.required spec",
+	} {
+		document := check(t, []byte(text)).GetDocuments()[0]
+		got := brief(document.GetViolations())
+		if document.GetSkipped() {
+			got = append([]string{"skipped"}, got...)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestABrokenDocumentHidesNoOther(t *testing.T) {
+	documents := check(t, []byte("a: [b"), []byte("# nothing"), pool("spec: {weight: 0}"), pool()).GetDocuments()
+	var got []string
+	for _, document := range documents {
+		got = append(got, fmt.Sprint(document.GetLine(), brief(document.GetViolations())))
+	}
+	if want := "1 [admission manifest.syntax], 5 [admission schema.range spec.weight], 7 []"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestUnknownFieldsOption(t *testing.T) {
+	for option, want := range map[validatordv1.UnknownFields]string{
+		validatordv1.UnknownFields_UNKNOWN_FIELDS_ERROR:  "admission schema.unknown-field spec.wieght → weight",
+		validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN:   "warning schema.unknown-field spec.wieght → weight",
+		validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE: "",
+	} {
+		response, err := validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: pool("spec: {wieght: 1}"), UnknownFields: option})
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, option.String(), response.GetDocuments()[0].GetViolations(), want)
+	}
+}
+
+func TestViolationsPastTheLimitAreCountedAndErrorsKept(t *testing.T) {
+	labels := map[string]string{"z z": ""}
+	for i := range 500 {
+		labels[fmt.Sprintf("A/k%03d", i)] = ""
+	}
+	request := &validatordv1.ValidateLabelsRequest{Labels: labels}
+	first, _ := validator.ValidateLabels(t.Context(), request)
+	if first.GetValid() || len(first.GetViolations()) != 200 || first.GetOmitted() != 301 || first.GetViolations()[0].GetRule() != "ray.label.key" {
+		t.Fatalf("got %d violations, %d omitted, first %v", len(first.GetViolations()), first.GetOmitted(), first.GetViolations()[0])
+	}
+	if again, _ := validator.ValidateLabels(t.Context(), request); !proto.Equal(first, again) {
+		t.Error("the same request got another reply")
+	}
+}
+
+func TestRequestsWithNothingOrTooMuchToCheck(t *testing.T) {
+	small := validators.New(validators.Limits{Documents: 2, BatchItems: 2})
+	_, err := small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: []byte("---\n# nothing\n")})
+	expectRefusal(t, err, "manifests", false)
+	_, err = small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(pool(), pool(), pool())})
+	expectRefusal(t, err, "manifests", true)
+	_, err = small.ValidateJob(t.Context(), nil)
+	expectRefusal(t, err, "job", false)
+	_, err = small.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: make([]*validatordv1.Item, 3)})
+	expectRefusal(t, err, "items", true)
+	_, err = small.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: "a=b"})
+	expectRefusal(t, err, "format", false)
+
+	for _, text := range [][]byte{pool(), cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")), []byte("{apiVersion: v1, kind: Pod}"), nil} {
+		request := new(validatordv1.ValidateJobRequest)
+		cases.Set(request, "job", &validatordv1.Manifest{Text: string(text)})
+		_, err = small.ValidateJob(t.Context(), request)
+		expectRefusal(t, err, "job", false)
+	}
+}
+
+func TestCancellationStopsWork(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := validator.ValidateManifests(ctx, &validatordv1.ValidateManifestsRequest{Manifests: pool()}); !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+}
+
+func TestATypedRequestIsNotChanged(t *testing.T) {
+	for _, kind := range []string{"MPIJob", "SparkApplication", "ScheduledSparkApplication"} {
+		job, _ := cases.Typed(kind, cases.Base(kind))
+		before, request := proto.Clone(job), new(validatordv1.ValidateJobRequest)
+		cases.Set(request, "job", job)
+		if response, err := validator.ValidateJob(t.Context(), request); err != nil || !response.GetValid() || !proto.Equal(job, before) {
+			t.Errorf("%s: %v, %v, and now %v", kind, response, err, job)
+		}
+	}
+}

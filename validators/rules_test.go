@@ -1,0 +1,121 @@
+package validators_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/cases"
+	"github.com/validatord/validatord/validators/report"
+)
+
+func TestEachRuleIsBrokenByItsExample(t *testing.T) {
+	seen, form := map[string]bool{}, regexp.MustCompile(`^[a-z]+(\.[a-z]+(-[a-z]+)*)+$`)
+	for _, rule := range report.Rules("") {
+		t.Run(rule.ID, func(t *testing.T) {
+			if seen[rule.ID] || !form.MatchString(rule.ID) || !strings.HasSuffix(rule.Summary, ".") || !strings.HasSuffix(rule.Remedy, ".") {
+				t.Errorf("the rule is declared twice, or lacks a proper id, summary or remedy: %+v", rule)
+			}
+			seen[rule.ID] = true
+			violations := runExample(t, rule.Example)
+			if !hasRule(violations, rule.ID) {
+				t.Errorf("the example draws only %q", brief(violations))
+			}
+			checkWording(t, violations)
+		})
+	}
+}
+
+func runExample(t *testing.T, example string) []*validatordv1.Violation {
+	t.Helper()
+	heading, body, _ := strings.Cut(strings.TrimPrefix(example, "# "), "\n")
+	var reply interface {
+		GetViolations() []*validatordv1.Violation
+	}
+	var err error
+	switch kind, isUpdate := strings.CutSuffix(heading, " update"); {
+	case heading == "/v1/labels:validate":
+		reply, err = validator.ValidateLabels(t.Context(), parse(t, body, new(validatordv1.ValidateLabelsRequest)))
+	case heading == "/v1/selectors:validate":
+		reply, err = validator.ValidateSelector(t.Context(), parse(t, body, new(validatordv1.ValidateSelectorRequest)))
+	case heading == "file":
+		reply = check(t, []byte(body)).GetDocuments()[0]
+	case isUpdate:
+		request := new(validatordv1.ValidateProvisioningRequest)
+		cases.Set(request, "provisioning", &validatordv1.Manifest{Text: string(cases.Patched(kind, body))})
+		cases.Set(request, "previous", &validatordv1.Manifest{Text: string(cases.Base(kind))})
+		reply, err = validator.ValidateProvisioning(t.Context(), request)
+	default:
+		patch, others, _ := strings.Cut(body, "\n---\n")
+		var file *validatordv1.ValidateManifestsResponse
+		file, err = validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{
+			Manifests: cases.Stream(cases.Patched(kind, patch), []byte(others)), Placement: strings.Contains(others, "NodePool"),
+		})
+		if err == nil {
+			reply = file.GetDocuments()[0]
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply.GetViolations()
+}
+
+func parse[M proto.Message](tb testing.TB, text string, into M) M {
+	tb.Helper()
+	if err := protojson.Unmarshal(cases.JSON(text), into); err != nil {
+		tb.Fatal(err)
+	}
+	return into
+}
+
+var jargon = regexp.MustCompile(`\[a-z|\[A-Z|\[0-9|%!|\bint(32|64)\b|\bv1\.[A-Z]|map\[|\bnil\b|strconv|\n`)
+
+func checkWording(t *testing.T, violations []*validatordv1.Violation) {
+	t.Helper()
+	for _, v := range violations {
+		if jargon.MatchString(v.GetMessage()) || len(v.GetMessage()) > 280 {
+			t.Errorf("%s prints a pattern or a Go type, or runs on: %s", v.GetRule(), v.GetMessage())
+		}
+	}
+}
+
+func TestMessagesOfRecordedCasesArePlain(t *testing.T) {
+	for _, c := range cases.Manifests() {
+		checkWording(t, check(t, c.Object).GetDocuments()[0].GetViolations())
+	}
+}
+
+func TestListRules(t *testing.T) {
+	list, err := validator.ListRules(t.Context(), &validatordv1.ListRulesRequest{Prefix: "spark.memory"})
+	if err != nil || len(list.GetRules()) != 2 || list.GetRules()[0].GetId() != "spark.memory.format" {
+		t.Errorf("got %v, %v", list, err)
+	}
+	_, err = validator.ListRules(t.Context(), &validatordv1.ListRulesRequest{Prefix: "spark.mem"})
+	expectRefusal(t, err, "prefix", false)
+}
+
+func TestSwitchingRulesOff(t *testing.T) {
+	const slips = "spec: {mainApplicationFile: /etl.py, executor: {memory: 4Gi}}"
+	const failure, warning = "launch spark.memory.format spec.executor.memory → 4g", "warning spark.file.no-scheme spec.mainApplicationFile → local:///etl.py"
+	for _, test := range []struct{ disable, annotation, want string }{
+		{want: failure + "; " + warning},
+		{disable: "spark.memory", want: warning},
+		{disable: "spark"},
+		{annotation: "pod, spark.file.no-scheme", want: failure},
+		{annotation: "spark", want: failure},
+	} {
+		object := cases.Patched("SparkApplication", slips, "metadata: {annotations: {validatord/disable: '"+test.annotation+"'}}")
+		response, err := validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: object, Disable: strings.Fields(test.disable)})
+		if err != nil || response.GetValid() == strings.Contains(test.want, failure) {
+			t.Fatalf("%+v: got %v, %v", test, response, err)
+		}
+		expect(t, test.disable+test.annotation, response.GetDocuments()[0].GetViolations(), test.want)
+	}
+	_, err := validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Disable: []string{"sprak"}})
+	expectRefusal(t, err, "disable", false)
+}
