@@ -114,7 +114,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	return nil
 }
 
-// ErrInterrupted, as the cause of Serve's context, skips the delay: no load balancer is waited for.
+// ErrInterrupted is a cause for Serve's context that skips the delay: no load balancer is waited for.
 var ErrInterrupted = errors.New("interrupted")
 
 func (s *Server) awaitQuotas(ctx context.Context) {

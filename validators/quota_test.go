@@ -29,8 +29,10 @@ func TestQuotaOfAnMPIJob(t *testing.T) {
 		{"activeDeadlineSeconds: 9", "spec: {hard: {pods: 3}, scopes: [Terminating]}", exceeded},
 		{"priorityClassName: silver", "spec: {hard: {pods: 0}, " + gold + "}", ""},
 		{"priorityClassName: gold", "spec: {hard: {pods: 3}, " + gold + "}", exceeded},
-		{"affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, namespaces: [b]}]}}",
-			"spec: {hard: {pods: 0}, scopes: [CrossNamespacePodAffinity]}", exceeded},
+		{
+			"affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, namespaces: [b]}]}}",
+			"spec: {hard: {pods: 0}, scopes: [CrossNamespacePodAffinity]}", exceeded,
+		},
 		{"initContainers: [{name: a, image: a, resources: {requests: {cpu: 5}}}]", "spec: {hard: {cpu: 19}, scopes: [NotBestEffort]}", exceeded},
 	} {
 		documents := check(t, cases.Patched("PodSpec", test.pod), quotaOf(test.quota)).GetDocuments()

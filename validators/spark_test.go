@@ -38,10 +38,14 @@ func TestSparkApplication(t *testing.T) {
 		{"spec: {executor: {sidecars: [" + sidecar + "]}}", ""},
 		{"spec: {driver: {sidecars: [" + sidecar + "]}}", "launch pod.mount.volume spec.driver.sidecars[0].volumeMounts[0].name"},
 		{"spec: {volumes: [{name: scratch, emptyDir: {}, hostPath: {path: /a}}]}", "launch pod.volume.source spec.volumes[0].hostPath"},
-		{"spec: {driver: {template: {spec: {containers: [{name: other}, {name: spark-kubernetes-driver}]}}}}",
-			"launch pod.container.image spec.driver.template.spec.containers[0].image"},
-		{"spec: {executor: {template: {spec: {tolerations: [{operator: Exists}]}}, tolerations: [{key: a, operator: Is}]}}",
-			"launch pod.toleration spec.executor.tolerations[0].operator"},
+		{
+			"spec: {driver: {template: {spec: {containers: [{name: other}, {name: spark-kubernetes-driver}]}}}}",
+			"launch pod.container.image spec.driver.template.spec.containers[0].image",
+		},
+		{
+			"spec: {executor: {template: {spec: {tolerations: [{operator: Exists}]}}, tolerations: [{key: a, operator: Is}]}}",
+			"launch pod.toleration spec.executor.tolerations[0].operator",
+		},
 		{"{metadata: {namespace: null}, spec: {sparkConf: {spark.kubernetes.namespace: data}}}", "warning spark.conf.managed spec.sparkConf[spark.kubernetes.namespace]"},
 	})
 }

@@ -48,7 +48,7 @@ func main() {
 	}
 	p := &printer{source: source, queue: []reflect.Type{root}}
 	fmt.Print(header)
-	for i := 0; i < len(p.queue); i++ {
+	for i := 0; i < len(p.queue); i++ { //nolint:intrange // The queue grows in the loop.
 		t := p.queue[i]
 		fmt.Printf("\n// %s mirrors %s.%[1]s.\nmessage %[1]s {\n", t.Name(), t.PkgPath())
 		p.printFields(t, 0)

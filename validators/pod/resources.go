@@ -132,14 +132,7 @@ func validateAmount(at report.Field, name, text string, nameFault func(string) s
 	case IsExtended(name) && amount.MilliValue()%1000 != 0:
 		at.Report(amountRule, "%q is not whole, and %q cannot be shared; write a whole number", text, name)
 	case IsHugePages(name):
-		size, _ := quantity.Parse(strings.TrimPrefix(name, hugePagesPrefix))
-		if size.Value() <= 0 || size.MilliValue()%1000 != 0 {
-			at.OnKey().Report(resourceNameRule, "%q has no valid page size; write one such as hugepages-2Mi", name)
-		} else if amount.Value()%size.Value() != 0 {
-			at.Report(amountRule, "%q is not a whole number of pages of %s; round it", text, quantity.Text(size))
-		} else {
-			return amount, true
-		}
+		return amount, validateHugePages(at, name, text, amount)
 	default:
 		// A long number with m is how Kubernetes itself prints 1.1Gi.
 		if (name == Memory || name == EphemeralStorage) && strings.HasSuffix(text, "m") && !amount.IsZero() && amount.Value() < 1<<10 {
@@ -148,6 +141,18 @@ func validateAmount(at report.Field, name, text string, nameFault func(string) s
 		return amount, true
 	}
 	return amount, false
+}
+
+func validateHugePages(at report.Field, name, text string, amount quantity.Quantity) bool {
+	switch size, _ := quantity.Parse(strings.TrimPrefix(name, hugePagesPrefix)); {
+	case size.Value() <= 0 || size.MilliValue()%1000 != 0:
+		at.OnKey().Report(resourceNameRule, "%q has no valid page size; write one such as hugepages-2Mi", name)
+	case amount.Value()%size.Value() != 0:
+		at.Report(amountRule, "%q is not a whole number of pages of %s; round it", text, quantity.Text(size))
+	default:
+		return true
+	}
+	return false
 }
 
 func (c *checker) validateClaimRefs(at report.Field, claims []*kubev1.ResourceClaim) {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"sync"
 
 	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
@@ -94,10 +95,5 @@ func newField(descriptor protoreflect.FieldDescriptor) *field {
 type onlyFields []protoreflect.Descriptor
 
 func (fields onlyFields) ShouldValidate(_ protoreflect.Message, descriptor protoreflect.Descriptor) bool {
-	for _, field := range fields {
-		if field == descriptor {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(fields, descriptor)
 }

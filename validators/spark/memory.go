@@ -92,7 +92,7 @@ func (r *role) memory() (int64, setting) {
 	_, unit := cutUnit(heap.text)
 	switch {
 	case !heap.given:
-	case r.name == driver && (len(unit) != 1 || !strings.Contains("kmgt", unit)):
+	case r.name == driver && (len(unit) != 1 || !strings.ContainsAny(unit, "kmgt")):
 		heap.at.Suggest(memoryRule, mendSize(heap.text), "the driver's JVM does not start with -Xmx%s; write a one-letter unit: k, m, g or t", heap.text)
 	case total < leastHeap && !r.conf("spark.testing.reservedMemory").given:
 		heap.at.Suggest(smallHeapRule, "512m", "%q is %d MiB, and Spark does not start with less than %d", heap.text, total, leastHeap)

@@ -1,0 +1,105 @@
+package validators_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/cases"
+	"github.com/validatord/validatord/validators"
+)
+
+func BenchmarkManifest(b *testing.B) {
+	for _, kind := range validators.Kinds() {
+		for form, text := range map[string][]byte{"json": cases.Base(kind.Name), "yaml": cases.YAML(cases.Base(kind.Name))} {
+			b.Run(form+"/"+kind.Name, func(b *testing.B) {
+				request := &validatordv1.ValidateManifestsRequest{Manifests: text}
+				for b.Loop() {
+					if response, err := validator.ValidateManifests(b.Context(), request); !response.GetValid() {
+						b.Fatal(response, err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkTypedJob(b *testing.B) {
+	for _, kind := range []string{"MPIJob", "SparkApplication"} {
+		b.Run(kind, func(b *testing.B) {
+			job, _ := cases.Typed(kind, cases.Base(kind))
+			request := new(validatordv1.ValidateJobRequest)
+			cases.Set(request, "job", job)
+			for b.Loop() {
+				if response, err := validator.ValidateJob(b.Context(), request); !response.GetValid() {
+					b.Fatal(response, err)
+				}
+			}
+		})
+	}
+}
+
+// scale runs a benchmark at each size. The time for one unit stays level if the growth is linear.
+func scale(b *testing.B, unit string, sizes []int, prepare func(size int) func() bool) {
+	b.Helper()
+	for _, size := range sizes {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			work := prepare(size)
+			for b.Loop() {
+				if !work() {
+					b.Fatal("the reply is not the one expected")
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/"+unit)
+		})
+	}
+}
+
+func repeat(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
+func BenchmarkGrowthOfInvalidJob(b *testing.B) {
+	scale(b, "container", []int{2, 20, 200, 2000}, func(size int) func() bool {
+		request := &validatordv1.ValidateManifestsRequest{Manifests: cases.Patched("PodSpec", "containers: ["+repeat(size,
+			"{name: C%d, imag: a, resources: {requests: {cpu: 2}, limits: {cpu: 1}}, volumeMounts: [{name: date, mountPath: /a}]},")+"]")}
+		return func() bool {
+			response, err := validator.ValidateManifests(b.Context(), request)
+			return err == nil && !response.GetValid()
+		}
+	})
+}
+
+func BenchmarkGrowthOfMatch(b *testing.B) {
+	scale(b, "node", []int{50, 500, 5000}, func(size int) func() bool {
+		request := parse(b, "label_selector: {gpu: 'in(A100,H100)', rack: '7', tier: '!spot'}\nnodes: ["+
+			repeat(size, "{name: node-%d, labels: {gpu: A100, rack: '%[1]d', zone: a}},")+"]", new(validatordv1.MatchSelectorRequest))
+		return func() bool {
+			response, _ := validator.MatchSelector(b.Context(), request)
+			return len(response.GetMismatches()) == size-1
+		}
+	})
+}
+
+func BenchmarkGrowthOfPlacementOn200Pools(b *testing.B) {
+	var pools [][]byte
+	for i := range 200 {
+		pools = append(pools, pool(fmt.Sprintf("{metadata: {name: pool-%d}, spec: {template: {metadata: {labels: {team: t%d}}}}}", i, i%20)))
+	}
+	scale(b, "job", []int{10, 100, 1000}, func(size int) func() bool {
+		request := &validatordv1.ExplainPlacementRequest{Manifests: cases.Stream(pools...)}
+		for i := range size {
+			job := cases.Patched("SparkApplication", fmt.Sprintf("spec: {executor: {nodeSelector: {team: t%d}}}", i%20))
+			request.Manifests = cases.Stream(request.GetManifests(), job)
+		}
+		return func() bool {
+			response, _ := validator.ExplainPlacement(b.Context(), request)
+			return len(response.GetPlacements()) == 2*size
+		}
+	})
+}
