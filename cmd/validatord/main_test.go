@@ -2,17 +2,19 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"encoding/xml"
 	"flag"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 	"google.golang.org/protobuf/encoding/protojson"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -68,20 +70,17 @@ func TestEachFormatMatchesItsGoldenFile(t *testing.T) {
 	}
 }
 
-// checkSARIF holds a log to SARIF's schema, which the library applies only to its own types.
+// checkSARIF holds a log to SARIF's schema. go-sarif carries that as a constant, which it does not export.
 func checkSARIF(t *testing.T, text string) {
 	t.Helper()
-	var log sarif.Report
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&log); err != nil {
-		t.Fatal(err)
+	folder, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output() //nolint:gosec // The path is a constant.
+	source, readErr := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	if err != nil || readErr != nil {
+		t.Fatal(err, readErr)
 	}
-	// These are optional, and the library writes them even when they are empty.
-	run := log.Runs[0]
-	run.Language, run.Tool.Driver.Language, run.NewlineSequences = "en", "en", []string{"\n"}
-	if err := log.Validate(); err != nil {
-		t.Error(err)
+	schema := source[bytes.IndexByte(source, '{') : bytes.LastIndexByte(source, '}')+1]
+	if result, err := gojsonschema.Validate(gojsonschema.NewBytesLoader(schema), gojsonschema.NewStringLoader(text)); err != nil || !result.Valid() {
+		t.Error(err, result)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	"buf.build/go/protovalidate"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/validatord/validatord/validators/report"
@@ -15,8 +16,8 @@ import (
 
 // applyAnnotations runs protovalidate on one message, and puts its findings in our words.
 // One message at a time, since it would otherwise hold all violations of a huge object at once.
-func applyAnnotations(at report.Field, message protoreflect.Message, p *plan) {
-	err := protovalidate.Validate(message.Interface(), p.ownRules...)
+func applyAnnotations(at report.Field, message proto.Message, p *plan) {
+	err := protovalidate.Validate(message, p.ownRules...)
 	if err == nil {
 		return
 	}
@@ -27,7 +28,7 @@ func applyAnnotations(at report.Field, message protoreflect.Message, p *plan) {
 	}
 	for _, violation := range failure.Violations {
 		element := violation.Proto.GetField().GetElements()[0]
-		f := p.byName[message.Descriptor().Fields().ByNumber(protoreflect.FieldNumber(element.GetFieldNumber())).JSONName()]
+		f := p.byName[message.ProtoReflect().Descriptor().Fields().ByNumber(protoreflect.FieldNumber(element.GetFieldNumber())).JSONName()]
 		fieldAt := at.Child(f.name)
 		switch element.WhichSubscript() {
 		case validate.FieldPathElement_Index_case:
@@ -45,7 +46,7 @@ func translate(at report.Field, violation *protovalidate.Violation, f *field) {
 	id := violation.Proto.GetRuleId()
 	switch id[strings.IndexByte(id, '.')+1:] {
 	case "required":
-		refuseMissing(at, f)
+		// The walk over the fields reports this.
 	case "in":
 		allowed := texts(bound.List())
 		at.Refuse(enumRule, nearestValue(at, value.String(), allowed), "%q is not allowed; write %s", value.String(), report.Or(allowed))

@@ -1,9 +1,11 @@
 package schema
 
 import (
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
+	"reflect"
 
+	"google.golang.org/protobuf/proto"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/manifest"
 	"github.com/validatord/validatord/validators/report"
@@ -57,18 +59,19 @@ const (
 )
 
 // Bind reads a tree into a message, and reports every unknown field and wrong type.
+// The message shares its strings with the tree.
 func Bind(at report.Field, root *manifest.Node, into proto.Message, options Options) Binding {
 	b := binder{Options: options, Binding: Binding{fromText: true}, parents: make([]parent, 0, 12)}
 	how := byCRD
 	if options.BuiltIn {
 		how = byDecoder
 	}
-	message := into.ProtoReflect()
-	b.object(at, root, message, planFor(message.Descriptor()), how)
+	structure := reflect.ValueOf(into).Elem()
+	b.object(at, root, structure, planFor(structure.Type()), how)
 	return b.Binding
 }
 
-func (b *binder) object(at report.Field, node *manifest.Node, into protoreflect.Message, p *plan, how mode) {
+func (b *binder) object(at report.Field, node *manifest.Node, into reflect.Value, p *plan, how mode) {
 	b.parents = append(b.parents, parent{at, node, p})
 	for key, value := range node.Members {
 		f := p.byName[key.Key()]
@@ -79,7 +82,7 @@ func (b *binder) object(at report.Field, node *manifest.Node, into protoreflect.
 		fieldAt := at.Child(f.name)
 		warnOfRepeat(fieldAt, key)
 		if value.Kind != manifest.Null {
-			b.field(fieldAt, value, into, f, how)
+			b.field(fieldAt, value, into.Field(f.index), f, how)
 		}
 	}
 	b.parents = b.parents[:len(b.parents)-1]
@@ -91,7 +94,7 @@ func warnOfRepeat(at report.Field, key *manifest.Node) {
 	}
 }
 
-func (b *binder) field(at report.Field, node *manifest.Node, into protoreflect.Message, f *field, how mode) {
+func (b *binder) field(at report.Field, node *manifest.Node, into reflect.Value, f *field, how mode) {
 	if f.extra.GetFreeForm() {
 		how = freeForm
 	}
@@ -103,77 +106,85 @@ func (b *binder) field(at report.Field, node *manifest.Node, into protoreflect.M
 	case (f.isList || f.isMap) && len(node.Children) == 0:
 		at.MarkEmpty()
 	case f.isList:
-		b.list(at, node, into.Mutable(f.descriptor).List(), f, how)
+		b.list(at, node, into, f, how)
 	case f.isMap:
-		b.entries(at, node, into.Mutable(f.descriptor).Map(), f, how)
+		b.entries(at, node, into, f, how)
 	case f.plan != nil:
 		if fits(at, node, f.plan()) {
-			b.message(at, node, into.Mutable(f.descriptor).Message(), f.plan(), how)
+			into.Set(b.message(at, node, f.plan(), how))
 		}
 	default:
-		if value, ok := b.scalar(at, node, f, how); ok {
-			into.Set(f.descriptor, value)
+		if pointer := b.scalar(at, node, f, how); pointer.IsValid() {
+			into.Set(pointer)
 		}
 	}
 }
 
-func (b *binder) list(at report.Field, node *manifest.Node, into protoreflect.List, f *field, how mode) {
+func (b *binder) list(at report.Field, node *manifest.Node, into reflect.Value, f *field, how mode) {
+	into.Grow(len(node.Children))
+	into.SetLen(len(node.Children))
 	// A wrong item still takes its place, so that the indices of the others hold. All such items
 	// share one value: a list of a million of them must not cost a million messages.
-	var zero protoreflect.Value
+	var zero reflect.Value
 	for i := range node.Children {
-		item, ok := b.element(at.Index(i), &node.Children[i], into.NewElement, f, how)
-		if !ok {
+		item := b.element(at.Index(i), &node.Children[i], f, how)
+		if !item.IsValid() {
 			if !zero.IsValid() {
-				zero = into.NewElement()
+				zero = zeroElement(into, f)
 			}
 			item = zero
 		}
-		into.Append(item)
+		into.Index(i).Set(item)
 	}
 }
 
-func (b *binder) entries(at report.Field, node *manifest.Node, into protoreflect.Map, f *field, how mode) {
+func (b *binder) entries(at report.Field, node *manifest.Node, into reflect.Value, f *field, how mode) {
+	into.Set(reflect.MakeMapWithSize(into.Type(), len(node.Children)/2))
 	for key, value := range node.Members {
-		entryAt := at.Key(key.Key())
+		name := &key.Text
+		if key.Kind != manifest.String {
+			name = new(key.Key())
+		}
+		entryAt := at.Key(*name)
 		warnOfRepeat(entryAt, key)
 		if value.Kind == manifest.Null && how == byCRD {
 			continue
 		}
-		entry, ok := b.element(entryAt, value, into.NewValue, f, how)
-		if !ok {
-			entry = into.NewValue()
-			if value.Kind == manifest.Null && isQuantity(f) {
-				entry = protoreflect.ValueOfString("0")
-			}
+		entry := b.element(entryAt, value, f, how)
+		if value.Kind == manifest.Null && isQuantity(f) {
+			entry = reflect.ValueOf("0")
+		} else if !entry.IsValid() {
+			entry = zeroElement(into, f)
 		}
-		into.Set(protoreflect.ValueOfString(key.Key()).MapKey(), entry)
+		into.SetMapIndex(reflect.ValueOf(name).Elem(), entry)
 	}
 	if into.Len() == 0 {
 		at.MarkEmpty()
 	}
 }
 
-// element reads a list's item or a map's value. It returns false where the zero value should stand.
-func (b *binder) element(
-	at report.Field, node *manifest.Node, newValue func() protoreflect.Value, f *field, how mode,
-) (protoreflect.Value, bool) {
+func zeroElement(collection reflect.Value, f *field) reflect.Value {
+	if f.plan != nil {
+		return reflect.New(f.plan().goType)
+	}
+	return reflect.Zero(collection.Type().Elem())
+}
+
+// element reads a list's item or a map's value. It returns no value where the zero value should stand.
+func (b *binder) element(at report.Field, node *manifest.Node, f *field, how mode) reflect.Value {
 	switch {
 	case node.Kind == manifest.Null && how != byCRD:
-		return protoreflect.Value{}, false
 	case f.plan == nil:
-		return b.scalar(at, node, f, how)
-	case !fits(at, node, f.plan()) || len(node.Children) == 0:
-		return protoreflect.Value{}, false
+		return reflect.Indirect(b.scalar(at, node, f, how))
+	case fits(at, node, f.plan()) && len(node.Children) > 0:
+		return b.message(at, node, f.plan(), how)
 	}
-	value := newValue()
-	b.message(at, node, value.Message(), f.plan(), how)
-	return value, true
+	return reflect.Value{}
 }
 
 // fits reports whether a node has the shape of a message, and refuses it if not.
 func fits(at report.Field, node *manifest.Node, p *plan) bool {
-	if p.name != intOrStringName {
+	if p.shape != intOrStringShape {
 		if node.Kind != manifest.Object {
 			refuseType(at, node, manifest.Object)
 		}
@@ -186,21 +197,21 @@ func fits(at report.Field, node *manifest.Node, p *plan) bool {
 	return false
 }
 
-func (b *binder) message(at report.Field, node *manifest.Node, into protoreflect.Message, p *plan, how mode) {
-	switch p.name {
-	case intOrStringName:
-		fields := into.Descriptor().Fields()
-		if node.Kind == manifest.String {
-			into.Set(fields.ByName("name"), protoreflect.ValueOfString(node.Text))
-		} else {
-			number, _ := node.Int()
-			into.Set(fields.ByName("number"), protoreflect.ValueOfInt32(b.narrow(at, node, number)))
-		}
-	case structName:
-		// No rule reads inside one: it is enough that it is there.
-	case objectMetaName:
-		b.object(at, node, into, p, byDecoder)
-	default:
-		b.object(at, node, into, p, how)
+// message returns a pointer to a new message.
+func (b *binder) message(at report.Field, node *manifest.Node, p *plan, how mode) reflect.Value {
+	switch {
+	case p.shape == intOrStringShape && node.Kind == manifest.String:
+		return reflect.ValueOf(&kubev1.IntOrString{Value: &kubev1.IntOrString_Name{Name: node.Text}})
+	case p.shape == intOrStringShape:
+		number, _ := node.Int()
+		return reflect.ValueOf(&kubev1.IntOrString{Value: &kubev1.IntOrString_Number{Number: b.narrow(at, node, number)}})
+	case p.shape == objectMetaShape:
+		how = byDecoder
 	}
+	pointer := reflect.New(p.goType)
+	// No rule reads inside a Struct: it is enough that it is there.
+	if p.shape != structShape {
+		b.object(at, node, pointer.Elem(), p, how)
+	}
+	return pointer
 }

@@ -2,11 +2,13 @@ package schema
 
 import (
 	"math"
+	"reflect"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
+	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
 	"github.com/validatord/validatord/validators/report"
 )
 
@@ -18,60 +20,72 @@ type checker struct {
 // Check applies what the CRD says of each field, and what the operator needs to decode it.
 func Check(at report.Field, message proto.Message, binding Binding, options Options) {
 	c := checker{Binding: binding, decodedAt: options.DecodedAt}
-	reflected := message.ProtoReflect()
-	c.message(at, reflected, planFor(reflected.Descriptor()), !options.BuiltIn)
+	pointer := reflect.ValueOf(message)
+	c.message(at, pointer, planFor(pointer.Type().Elem()), !options.BuiltIn)
 	for _, o := range binding.overflows {
 		o.at.In(c.decodedAt).Refuse(decodeRule, "", "%q does not fit the operator's 32 bits; the most is %d", o.text, math.MaxInt32)
 	}
 }
 
 // message walks one message. inCRD is false where only decoding can refuse a value.
-func (c *checker) message(at report.Field, message protoreflect.Message, p *plan, inCRD bool) {
-	if inCRD && p.ownRules != nil {
-		applyAnnotations(at, message, p)
+func (c *checker) message(at report.Field, pointer reflect.Value, p *plan, inCRD bool) {
+	if pointer.IsNil() {
+		pointer = reflect.New(p.goType)
+	}
+	structure := pointer.Elem()
+	// Most messages have no annotated field set, and are spared the call.
+	if inCRD && slices.ContainsFunc(p.walked, func(f *field) bool { return f.annotated && !structure.Field(f.index).IsNil() }) {
+		applyAnnotations(at, messageOf(structure), p)
 	}
 	for _, f := range p.walked {
-		if message.Has(f.descriptor) {
-			c.field(at.Child(f.name), message.Get(f.descriptor), f, inCRD && !f.extra.GetFreeForm())
-		} else if f.extra.GetRequired() && inCRD && c.fromText && !at.Child(f.name).GivenEmpty() {
-			refuseMissing(at.Child(f.name), f)
+		switch value := structure.Field(f.index); {
+		case !value.IsNil() && (!f.isList && !f.isMap || value.Len() > 0):
+			if f.plan != nil || f.extra.GetFormat() != schemav1.Format_FORMAT_UNSPECIFIED {
+				c.field(at.Child(f.name), value, f, inCRD && !f.extra.GetFreeForm())
+			}
+		case inCRD && (f.required || f.extra.GetRequired() && c.fromText && !at.Child(f.name).GivenEmpty()):
+			at.Child(f.name).Refuse(requiredRule, "", "%s is required; add it", f.name)
 		}
 	}
 }
 
-func (c *checker) field(at report.Field, value protoreflect.Value, f *field, inCRD bool) {
+func (c *checker) field(at report.Field, value reflect.Value, f *field, inCRD bool) {
 	switch {
 	case f.isList:
-		list := value.List()
-		for i := range list.Len() {
-			c.value(at.Index(i), list.Get(i), f, inCRD)
+		for i := range value.Len() {
+			c.value(at.Index(i), value.Index(i), f, inCRD)
 		}
-		if inCRD && list.Len() > 1 && len(f.extra.GetListKeys()) > 0 {
-			checkListKeys(at, list, f)
+		if inCRD && value.Len() > 1 && len(f.extra.GetListKeys()) > 0 {
+			checkListKeys(at, value, f)
+		}
+	case f.isMap && f.plan == nil:
+		texts, _ := reflect.TypeAssert[map[string]string](value)
+		for key, text := range texts {
+			c.format(at.Key(key), text, f, inCRD)
 		}
 	case f.isMap:
-		value.Map().Range(func(key protoreflect.MapKey, entry protoreflect.Value) bool {
+		for key, entry := range value.Seq2() {
 			c.value(at.Key(key.String()), entry, f, inCRD)
-			return true
-		})
+		}
 	default:
 		c.value(at, value, f, inCRD)
 	}
 }
 
-func (c *checker) value(at report.Field, value protoreflect.Value, f *field, inCRD bool) {
+func (c *checker) value(at report.Field, value reflect.Value, f *field, inCRD bool) {
 	if f.plan != nil {
-		c.message(at, value.Message(), f.plan(), inCRD)
-	} else if f.kind == protoreflect.StringKind {
-		c.format(at, value.String(), f, inCRD)
+		c.message(at, value, f.plan(), inCRD)
+	} else {
+		c.format(at, reflect.Indirect(value).String(), f, inCRD)
 	}
 }
 
-func checkListKeys(at report.Field, list protoreflect.List, f *field) {
+func checkListKeys(at report.Field, list reflect.Value, f *field) {
 	names := f.extra.GetListKeys()
 	first := map[[2]string]int{}
 	for i := range list.Len() {
-		item := list.Get(i).Message()
+		message, _ := reflect.TypeAssert[proto.Message](list.Index(i))
+		item := message.ProtoReflect()
 		var key [2]string
 		complete := true
 		for k, name := range names {
@@ -86,8 +100,4 @@ func checkListKeys(at report.Field, list protoreflect.List, f *field) {
 				earlier, strings.Join(names, " and "), strings.Join(key[:len(names)], "/"))
 		}
 	}
-}
-
-func refuseMissing(at report.Field, f *field) {
-	at.Refuse(requiredRule, "", "%s is required; add it", f.name)
 }

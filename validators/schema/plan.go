@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
@@ -12,81 +15,108 @@ import (
 	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
 )
 
-const (
-	intOrStringName = "validatord.kube.v1.IntOrString"
-	objectMetaName  = "validatord.kube.v1.ObjectMeta"
-	structName      = "google.protobuf.Struct"
-)
-
-// plan is what binding and checking need of one message type, worked out once.
+// plan is what binding and checking need of one message type, worked out once from its descriptor.
+// Values are then reached through the generated struct, which is several times faster than protoreflect.
 type plan struct {
-	name   protoreflect.FullName
+	goType reflect.Type
+	shape  shape
 	names  []string
 	byName map[string]*field
 	// walked are the fields that Check has work at or under.
 	walked []*field
-	// ownRules has protovalidate check this message and none inside it. It is nil if there is no rule.
+	// ownRules has protovalidate check this message and none inside it.
 	ownRules []protovalidate.ValidationOption
+}
+
+// shape marks the few messages that text does not spell as the others.
+type shape uint8
+
+const (
+	plainShape shape = iota
+	intOrStringShape
+	structShape
+	objectMetaShape
+)
+
+var shapes = map[protoreflect.FullName]shape{
+	"validatord.kube.v1.IntOrString": intOrStringShape, "google.protobuf.Struct": structShape, "validatord.kube.v1.ObjectMeta": objectMetaShape,
 }
 
 type field struct {
 	name       string
 	descriptor protoreflect.FieldDescriptor
-	// value describes the field's items or map values, or else the field itself.
-	value         protoreflect.FieldDescriptor
+	// index is the field's place in the generated struct.
+	index int
+	// kind is that of the field's items or map values, or else its own.
 	kind          protoreflect.Kind
 	isList, isMap bool
 	extra         *schemav1.Field
+	// required is protovalidate's. annotated says that it has a rule beyond that.
+	required, annotated bool
 	// plan is nil unless the values are messages. It is lazy, since one object uses few of the pod types.
 	plan func() *plan
 }
 
-// plans holds a *plan for each message name.
+// plans holds a *plan for each generated struct type.
 var plans sync.Map
 
-func planFor(message protoreflect.MessageDescriptor) *plan {
-	known, ok := plans.Load(message)
+func planFor(goType reflect.Type) *plan {
+	known, ok := plans.Load(goType)
 	if !ok {
-		known, _ = plans.LoadOrStore(message, newPlan(message))
+		known, _ = plans.LoadOrStore(goType, newPlan(goType))
 	}
 	p, _ := known.(*plan)
 	return p
 }
 
-func newPlan(message protoreflect.MessageDescriptor) *plan {
-	p := &plan{name: message.FullName(), byName: map[string]*field{}}
-	if p.name == intOrStringName || p.name == structName {
+func messageOf(structure reflect.Value) proto.Message {
+	message, _ := reflect.TypeAssert[proto.Message](structure.Addr())
+	return message
+}
+
+func newPlan(goType reflect.Type) *plan {
+	message := messageOf(reflect.New(goType).Elem()).ProtoReflect().Descriptor()
+	p := &plan{goType: goType, shape: shapes[message.FullName()], byName: map[string]*field{}}
+	if p.shape == intOrStringShape || p.shape == structShape {
 		return p
 	}
-	var ruled []protoreflect.Descriptor
-	for i := range message.Fields().Len() {
-		f := newField(message.Fields().Get(i))
+	var annotated onlyFields
+	for goField := range goType.Fields() {
+		// The tag is "WIRE,NUMBER,…".
+		tag := strings.Split(goField.Tag.Get("protobuf"), ",")
+		if len(tag) < 2 {
+			continue
+		}
+		number, _ := strconv.Atoi(tag[1])
+		f := newField(message.Fields().ByNumber(protoreflect.FieldNumber(number)), goField)
 		p.names, p.byName[f.name] = append(p.names, f.name), f
-		if f.plan != nil || f.extra.GetRequired() || f.extra.GetFormat() != schemav1.Format_FORMAT_UNSPECIFIED {
+		if f.plan != nil || f.required || f.annotated || f.extra.GetRequired() || f.extra.GetFormat() != schemav1.Format_FORMAT_UNSPECIFIED {
 			p.walked = append(p.walked, f)
 		}
-		if proto.HasExtension(f.descriptor.Options(), validate.E_Field) {
-			ruled = append(ruled, f.descriptor)
+		if f.annotated {
+			annotated = append(annotated, f.descriptor)
 		}
 	}
-	if len(ruled) > 0 {
-		p.ownRules = []protovalidate.ValidationOption{protovalidate.WithFilter(onlyFields(ruled))}
-	}
+	p.ownRules = []protovalidate.ValidationOption{protovalidate.WithFilter(annotated)}
 	return p
 }
 
-func newField(descriptor protoreflect.FieldDescriptor) *field {
+func newField(descriptor protoreflect.FieldDescriptor, goField reflect.StructField) *field {
 	f := &field{
-		name: descriptor.JSONName(), descriptor: descriptor, value: descriptor,
+		name: descriptor.JSONName(), descriptor: descriptor, index: goField.Index[0], kind: descriptor.Kind(),
 		isList: descriptor.IsList(), isMap: descriptor.IsMap(),
 	}
 	if f.isMap {
-		f.value = descriptor.MapValue()
+		f.kind = descriptor.MapValue().Kind()
 	}
-	f.kind = f.value.Kind()
 	f.extra, _ = proto.GetExtension(descriptor.Options(), schemav1.E_Field).(*schemav1.Field)
-	if f.kind == protoreflect.MessageKind {
-		f.plan = sync.OnceValue(func() *plan { return planFor(f.value.Message()) })
+	rules, _ := proto.GetExtension(descriptor.Options(), validate.E_Field).(*validate.FieldRules)
+	f.required, f.annotated = rules.GetRequired(), rules.HasType()
+	if pointer := goField.Type; f.kind == protoreflect.MessageKind {
+		if f.isList || f.isMap {
+			pointer = pointer.Elem()
+		}
+		f.plan = sync.OnceValue(func() *plan { return planFor(pointer.Elem()) })
 	}
 	return f
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"math"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,8 @@ import (
 
 func isQuantity(f *field) bool { return f.extra.GetFormat() == schemav1.Format_FORMAT_QUANTITY }
 
-func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode) (protoreflect.Value, bool) {
+// scalar returns a pointer to a node's value, or no value if that is refused.
+func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode) reflect.Value {
 	want := manifest.Number
 	switch f.kind {
 	case protoreflect.StringKind:
@@ -30,27 +32,27 @@ func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode
 	case node.Kind == manifest.List && how == byCRD && f.extra.GetFormat() == schemav1.Format_FORMAT_DATE_TIME:
 		// The API server's check of types lets a list pass for any string that has a format.
 		at.In(b.DecodedAt).Refuse(decodeRule, "", "this is a list, which cannot be decoded; write a time")
-		return protoreflect.Value{}, false
+		return reflect.Value{}
 	case node.Kind != want:
 		refuseType(at, node, want)
-		return protoreflect.Value{}, false
+		return reflect.Value{}
 	case want == manifest.String:
-		return protoreflect.ValueOfString(node.Text), true
+		return reflect.ValueOf(&node.Text)
 	case want == manifest.Bool:
-		return protoreflect.ValueOfBool(node.True()), true
+		return reflect.ValueOf(new(node.True()))
 	}
 	number, whole := node.Int()
 	switch {
 	case !whole && math.Abs(node.Float()) >= 1<<53:
 		at.Refuse(TypeRule, "", "%q is too large to be read as a whole number", node.Text)
-		return protoreflect.Value{}, false
+		return reflect.Value{}
 	case !whole:
 		at.Refuse(TypeRule, "", "%q has a fraction; write a whole number", node.Text)
-		return protoreflect.Value{}, false
+		return reflect.Value{}
 	case f.kind == protoreflect.Int32Kind:
-		return protoreflect.ValueOfInt32(b.narrow(at, node, number)), true
+		return reflect.ValueOf(new(b.narrow(at, node, number)))
 	}
-	return protoreflect.ValueOfInt64(number), true
+	return reflect.ValueOf(new(number))
 }
 
 // narrow returns the nearest int32, and notes a number that is not one.
@@ -62,21 +64,21 @@ func (b *binder) narrow(at report.Field, node *manifest.Node, number int64) int3
 	return int32(nearest)
 }
 
-func quantityValue(at report.Field, node *manifest.Node, how mode) (protoreflect.Value, bool) {
+func quantityValue(at report.Field, node *manifest.Node, how mode) reflect.Value {
 	if node.Kind == manifest.String {
 		if how == byCRD {
-			return protoreflect.ValueOfString(node.Text), true
+			return reflect.ValueOf(&node.Text)
 		}
-		return protoreflect.ValueOfString(strings.TrimSpace(node.Text)), true
+		return reflect.ValueOf(new(strings.TrimSpace(node.Text)))
 	}
 	if number, whole := node.Int(); whole {
-		return protoreflect.ValueOfString(strconv.FormatInt(number, 10)), true
+		return reflect.ValueOf(new(strconv.FormatInt(number, 10)))
 	}
 	if how == byCRD {
 		at.Refuse(quantityRule, strconv.Quote(node.Text), "the CRD takes only a whole number unquoted; write %q in quotes", node.Text)
-		return protoreflect.Value{}, false
+		return reflect.Value{}
 	}
-	return protoreflect.ValueOfString(strconv.FormatFloat(node.Float(), 'g', -1, 64)), true
+	return reflect.ValueOf(new(strconv.FormatFloat(node.Float(), 'g', -1, 64)))
 }
 
 // refuseType reports a value of the wrong type, with the mend if there is a plain one.
