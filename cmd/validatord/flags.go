@@ -16,6 +16,7 @@ import (
 	"github.com/validatord/validatord/validators"
 	"github.com/validatord/validatord/validators/quantity"
 	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/validators/schema"
 )
 
 // choice is a flag with a fixed set of values, of which the first is the default.
@@ -96,6 +97,8 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 }
 
 func (f *runFlags) newRun(placement bool) (*validators.Run, error) {
+	// Another core does this while the files are read.
+	go schema.Prepare()
 	unknownFields := validatordv1.UnknownFields_value["UNKNOWN_FIELDS_"+strings.ToUpper(f.unknownFields.value)]
 	return validators.New(f.limits).NewRun(&validatordv1.ValidateManifestsRequest{
 		Disable: f.disable, Namespace: f.namespace, UnknownFields: validatordv1.UnknownFields(unknownFields), Placement: placement,

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,15 +26,9 @@ type exit int
 
 func (e exit) Error() string { return fmt.Sprint("exit ", int(e)) }
 
-// heapFloor is added to the heap and never touched, so it takes no memory. With a few MiB live,
-// the collector would otherwise run hundreds of times a second.
-const heapFloor = 16 << 20
-
 func main() {
-	floor := make([]byte, heapFloor)
-	code := run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	runtime.KeepAlive(floor)
-	os.Exit(code)
+	paceCollector()
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {

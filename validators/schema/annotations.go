@@ -10,9 +10,13 @@ import (
 	"buf.build/go/protovalidate"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/validatord/validatord/validators/report"
 )
+
+// Prepare starts protovalidate, which otherwise takes some milliseconds of the first check.
+func Prepare() { _ = protovalidate.Validate(new(emptypb.Empty)) }
 
 // applyAnnotations runs protovalidate on one message, and puts its findings in our words.
 // One message at a time, since it would otherwise hold all violations of a huge object at once.
