@@ -58,10 +58,7 @@ func ValidateProvisioner(root report.Field, object, _ *karpenterv1.Provisioner) 
 	name, nameAt := meta.Name(root, object.GetMetadata())
 	label.ServiceName.Validate(nameAt.In(report.Admission), nameRule, name)
 
-	spec, at := object.GetSpec(), root.Child("spec")
-	if spec == nil {
-		spec = new(karpenterv1.ProvisionerSpec)
-	}
+	spec, at := pod.OrEmpty(object.GetSpec()), root.Child("spec")
 	at.Child("ttlSecondsAfterEmpty").AtLeast(ttlRule, spec.GetTtlSecondsAfterEmpty(), 0)
 	at.Child("ttlSecondsUntilExpired").AtLeast(ttlRule, spec.GetTtlSecondsUntilExpired(), 0)
 	if spec.TtlSecondsAfterEmpty != nil && spec.GetConsolidation().GetEnabled() {

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"iter"
 	"math"
-
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
+	"reflect"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/label"
@@ -79,15 +77,27 @@ func Validate(root report.Field, pod Pod) {
 }
 
 // ShallowCopy returns a message whose fields can be replaced without touching the original, which may be nil.
-func ShallowCopy[M proto.Message](original M) M {
-	from := original.ProtoReflect()
-	to := from.New()
-	from.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		to.Set(field, value)
-		return true
-	})
-	copied, _ := to.Interface().(M)
+func ShallowCopy[M any](original *M) *M {
+	copied := new(M)
+	if original == nil {
+		return copied
+	}
+	// Protobuf's own, unexported fields must not be copied.
+	from, to := reflect.ValueOf(original).Elem(), reflect.ValueOf(copied).Elem()
+	for i := range from.NumField() {
+		if field := from.Field(i); field.CanSet() && !field.IsZero() {
+			to.Field(i).Set(field)
+		}
+	}
 	return copied
+}
+
+// OrEmpty returns a message whose fields can be read even if it was left out.
+func OrEmpty[M any](message *M) *M {
+	if message == nil {
+		return new(M)
+	}
+	return message
 }
 
 // containers yields the init containers and then the others.

@@ -66,7 +66,7 @@ func validateSource(at report.Field, v *kubev1.Volume) {
 		choice{"storageos", v.Storageos != nil}, choice{"vsphereVolume", v.VsphereVolume != nil})
 	switch {
 	case v.EmptyDir != nil:
-		if limit, _ := quantity.Parse(v.GetEmptyDir().GetSizeLimit()); limit.Sign() < 0 {
+		if limit := quantity.Of(v.GetEmptyDir().GetSizeLimit()); limit.Sign() < 0 {
 			at.Child("emptyDir").Child("sizeLimit").Report(sourceRule, "%q is negative; write a size", v.GetEmptyDir().GetSizeLimit())
 		}
 	case v.HostPath != nil:

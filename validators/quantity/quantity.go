@@ -27,6 +27,9 @@ func Parse(text string) (Quantity, bool) {
 
 // bounded returns a text of the same form whose number is cheap to compute with.
 func bounded(text string) string {
+	if len(text) <= maxDigits && strings.IndexByte(text, 'e') < 0 && strings.IndexByte(text, 'E') < 0 {
+		return text
+	}
 	end := len(text) - len(strings.TrimLeft(text, "+-0123456789."))
 	number, suffix := text[:end], text[end:]
 	if len(suffix) > 2 && (suffix[0] == 'e' || suffix[0] == 'E') {

@@ -3,9 +3,8 @@ package spark
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
-
-	"google.golang.org/protobuf/proto"
 
 	"github.com/validatord/validatord/validators/meta"
 	"github.com/validatord/validatord/validators/report"
@@ -85,13 +84,19 @@ func (a *application) conf(key string) setting {
 	return setting{}
 }
 
-// typed returns a scalar field of a message, by its JSON name.
-func typed(at report.Field, message proto.Message, name string) setting {
-	reflected := message.ProtoReflect()
-	if field := reflected.Descriptor().Fields().ByJSONName(name); reflected.Has(field) {
-		return setting{reflected.Get(field).String(), at.Child(name), true}
+// typed returns a field as a setting.
+func typed(at report.Field, name string, value *string) setting {
+	if value == nil {
+		return setting{}
 	}
-	return setting{}
+	return setting{*value, at.Child(name), true}
+}
+
+func typedCount(at report.Field, name string, value *int32) setting {
+	if value == nil {
+		return setting{}
+	}
+	return setting{strconv.Itoa(int(*value)), at.Child(name), true}
 }
 
 // property returns what Spark sees for a key that a typed field overrides.

@@ -43,8 +43,8 @@ func (r *role) container(podAt report.Field, spec *kubev1.PodSpec, index int) *k
 	c.Resources = r.resources(at.Child("resources"), base.GetResources())
 	c.Env = r.env(at.Child("env"), base.GetEnv())
 	c.EnvFrom = extend(at, "envFrom", base.GetEnvFrom(), r.at, r.spec.GetEnvFrom())
-	replace(at.Child("securityContext"), &c.SecurityContext, r.at.Child("securityContext"), r.spec.GetSecurityContext())
-	replace(at.Child("lifecycle"), &c.Lifecycle, r.at.Child("lifecycle"), r.spec.GetLifecycle())
+	replace(at, "securityContext", &c.SecurityContext, r.at, r.spec.GetSecurityContext())
+	replace(at, "lifecycle", &c.Lifecycle, r.at, r.spec.GetLifecycle())
 
 	ports := list[*kubev1.ContainerPort]{at.Child("ports"), slices.Clip(ownPorts[r.name])}
 	ports.addAll(base.GetPorts(), baseAt.Child("ports"))
@@ -64,9 +64,9 @@ func (r *role) container(podAt report.Field, spec *kubev1.PodSpec, index int) *k
 
 func (r *role) setImage(at report.Field, c *kubev1.Container) {
 	app := r.application
-	image := r.field("image")
+	image := typed(r.at, "image", r.image)
 	if image.text == "" {
-		image = typed(app.at, app.spec, "image")
+		image = typed(app.at, "image", app.spec.Image)
 	}
 	if image.text == "" {
 		app.at.Child("image").Report(imageRule, "no image is named, so spark-submit fails unless the operator has a default; set one")
@@ -76,8 +76,9 @@ func (r *role) setImage(at report.Field, c *kubev1.Container) {
 	at.Child("image").From(image.at)
 
 	c.ImagePullPolicy = nil
-	if policy := r.property("spark.kubernetes.container.image.pullPolicy", typed(app.at, app.spec, "imagePullPolicy")); policy.given {
-		replace(at.Child("imagePullPolicy"), &c.ImagePullPolicy, policy.at, &policy.text)
+	if policy := r.property("spark.kubernetes.container.image.pullPolicy", typed(app.at, "imagePullPolicy", app.spec.ImagePullPolicy)); policy.given {
+		c.ImagePullPolicy = new(policy.text)
+		at.Child("imagePullPolicy").From(policy.at)
 	}
 }
 

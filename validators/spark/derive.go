@@ -39,11 +39,11 @@ func extend[T any](at report.Field, name string, base []T, origin report.Field, 
 	return all.items
 }
 
-// replace sets a field, if there is a value for it.
-func replace[T any](at report.Field, field **T, origin report.Field, value *T) {
+// replace sets a field to the role's field of the same name, if that has a value.
+func replace[T any](at report.Field, name string, field **T, origin report.Field, value *T) {
 	if value != nil {
 		*field = value
-		at.From(origin)
+		at.Child(name).From(origin.Child(name))
 	}
 }
 

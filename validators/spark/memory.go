@@ -85,9 +85,9 @@ func mendSize(text string) string {
 	return strconv.FormatFloat(value, 'f', 0, 64) + unit
 }
 
-// memory returns the MiB that each pod of the role requests, and the setting to blame for it.
-func (r *role) memory() (int64, setting) {
-	heap := r.property(r.keys.memory, r.field("memory"))
+// podMemory returns the MiB that each pod of the role requests, and the setting to blame for it.
+func (r *role) podMemory() (int64, setting) {
+	heap := r.property(r.keys.memory, typed(r.at, "memory", r.memory))
 	total := heap.mebibytes(defaultHeap, mebibyte)
 	_, unit := cutUnit(heap.text)
 	switch {
@@ -101,7 +101,7 @@ func (r *role) memory() (int64, setting) {
 	factor := r.conf(r.keys.overheadFactor).factor(r.overheadFactor, false)
 	least := r.conf(r.keys.minOverhead).mebibytes(defaultOverhead, mebibyte)
 	computed := max(int64(min(factor*float64(total), math.MaxInt32)), least)
-	total += r.property(r.keys.overhead, r.field("memoryOverhead")).mebibytes(computed, mebibyte)
+	total += r.property(r.keys.overhead, typed(r.at, "memoryOverhead", r.memoryOverhead)).mebibytes(computed, mebibyte)
 	if r.name == executor {
 		total += r.executorExtra()
 	}
@@ -131,7 +131,7 @@ func (a *application) defaultFactor() float64 {
 	if language := a.spec.GetType(); language == "Java" || language == "Scala" {
 		fallback = 0.1
 	}
-	return a.property("spark.kubernetes.memoryOverheadFactor", typed(a.at, a.spec, "memoryOverheadFactor")).factor(fallback, true)
+	return a.property("spark.kubernetes.memoryOverheadFactor", typed(a.at, "memoryOverheadFactor", a.spec.MemoryOverheadFactor)).factor(fallback, true)
 }
 
 func (s setting) factor(fallback float64, mayBeZero bool) float64 {

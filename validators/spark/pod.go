@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	sparkv1 "github.com/validatord/validatord/gen/validatord/spark/v1"
 	"github.com/validatord/validatord/validators/label"
@@ -35,12 +33,10 @@ const (
 	executor = "executor"
 )
 
-// roleSpec is what DriverSpec and ExecutorSpec share, but for scalars that field reads.
-type roleSpec interface { //nolint:interfacebloat // Two generated types have these fields.
-	proto.Message
+// roleSpec is what DriverSpec and ExecutorSpec share.
+type roleSpec interface {
 	GetTemplate() *kubev1.PodTemplateSpec
 	GetGpu() *sparkv1.GPUSpec
-	GetImage() string
 	GetConfigMaps() []*sparkv1.NamePath
 	GetSecrets() []*sparkv1.SecretInfo
 	GetEnv() []*kubev1.EnvVar
@@ -59,7 +55,6 @@ type roleSpec interface { //nolint:interfacebloat // Two generated types have th
 	GetHostNetwork() bool
 	GetNodeSelector() map[string]string
 	GetDnsConfig() *kubev1.PodDNSConfig
-	GetTerminationGracePeriodSeconds() int64
 	GetServiceAccount() string
 	GetHostAliases() []*kubev1.HostAlias
 	GetShareProcessNamespace() bool
@@ -76,27 +71,33 @@ type role struct {
 	at             report.Field
 	keys           *roleKeys
 	overheadFactor float64
+	scalars
 }
 
-func (r *role) field(name string) setting { return typed(r.at, r.spec, name) }
+// scalars are the shared fields whose presence matters, which a getter would hide.
+type scalars struct {
+	cores                                                                           *int32
+	coreRequest, coreLimit, memory, memoryLimit, memoryOverhead, image, javaOptions *string
+	gracePeriod                                                                     *int64
+}
 
 func (a *application) validateRoles() []pod.Role {
+	d, e := pod.OrEmpty(a.spec.GetDriver()), pod.OrEmpty(a.spec.GetExecutor())
 	factor := a.defaultFactor()
-	a.validateDriverName()
-	first := role{a, driver, a.spec.GetDriver(), a.at.Child(driver), driverKeys, factor}
-	second := role{a, executor, a.spec.GetExecutor(), a.at.Child(executor), executorKeys, factor}
-	return []pod.Role{first.validate(1), second.validate(a.executors())}
-}
-
-func (a *application) validateDriverName() {
-	name := a.property("spark.kubernetes.driver.pod.name", typed(a.at.Child(driver), a.spec.GetDriver(), "podName"))
-	if name.text != "" {
+	first := role{a, driver, d, a.at.Child(driver), driverKeys, factor, scalars{
+		d.Cores, d.CoreRequest, d.CoreLimit, d.Memory, d.MemoryLimit, d.MemoryOverhead, d.Image, d.JavaOptions, d.TerminationGracePeriodSeconds,
+	}}
+	second := role{a, executor, e, a.at.Child(executor), executorKeys, factor, scalars{
+		e.Cores, e.CoreRequest, e.CoreLimit, e.Memory, e.MemoryLimit, e.MemoryOverhead, e.Image, e.JavaOptions, e.TerminationGracePeriodSeconds,
+	}}
+	if name := a.property("spark.kubernetes.driver.pod.name", typed(first.at, "podName", d.PodName)); name.text != "" {
 		label.Subdomain.Validate(name.at.In(report.Launch), derivedNameRule, name.text)
 	}
+	return []pod.Role{first.validate(1), second.validate(a.executors(typedCount(second.at, "instances", e.Instances)))}
 }
 
 func (r *role) validate(count int32) pod.Role {
-	r.property(r.keys.javaOptions, r.field("javaOptions"))
+	r.property(r.keys.javaOptions, typed(r.at, "javaOptions", r.javaOptions))
 	template := r.spec.GetTemplate()
 	root := r.at.Child("template").Derived()
 	metadata := root.Child("metadata")
@@ -162,9 +163,12 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 
 	spec.Tolerations = extend(at, "tolerations", spec.GetTolerations(), r.at, r.spec.GetTolerations())
 	spec.HostAliases = extend(at, "hostAliases", spec.GetHostAliases(), r.at, r.spec.GetHostAliases())
-	replace(at.Child("affinity"), &spec.Affinity, r.at.Child("affinity"), r.spec.GetAffinity())
-	replace(at.Child("dnsConfig"), &spec.DnsConfig, r.at.Child("dnsConfig"), r.spec.GetDnsConfig())
-	replace(at.Child("securityContext"), &spec.SecurityContext, r.at.Child("podSecurityContext"), r.spec.GetPodSecurityContext())
+	replace(at, "affinity", &spec.Affinity, r.at, r.spec.GetAffinity())
+	replace(at, "dnsConfig", &spec.DnsConfig, r.at, r.spec.GetDnsConfig())
+	if security := r.spec.GetPodSecurityContext(); security != nil {
+		spec.SecurityContext = security
+		at.Child("securityContext").From(r.at.Child("podSecurityContext"))
+	}
 	r.setScalars(at, spec)
 
 	main, others := r.splitContainers(base.GetContainers())
@@ -181,21 +185,20 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 
 func (r *role) setScalars(at report.Field, spec *kubev1.PodSpec) {
 	if account := r.spec.GetServiceAccount(); account != "" {
-		replace(at.Child("serviceAccountName"), &spec.ServiceAccountName, r.at.Child("serviceAccount"), &account)
+		spec.ServiceAccountName = new(account)
+		at.Child("serviceAccountName").From(r.at.Child("serviceAccount"))
 	}
 	if class := r.spec.GetPriorityClassName(); class != "" {
-		replace(at.Child("priorityClassName"), &spec.PriorityClassName, r.at.Child("priorityClassName"), &class)
+		replace(at, "priorityClassName", &spec.PriorityClassName, r.at, new(class))
 		spec.PreemptionPolicy = nil
 	}
-	if grace := r.field("terminationGracePeriodSeconds"); grace.given {
-		replace(at.Child("terminationGracePeriodSeconds"), &spec.TerminationGracePeriodSeconds, grace.at, new(r.spec.GetTerminationGracePeriodSeconds()))
-	}
+	replace(at, "terminationGracePeriodSeconds", &spec.TerminationGracePeriodSeconds, r.at, r.gracePeriod)
 	if r.spec.GetHostNetwork() {
-		replace(at.Child("hostNetwork"), &spec.HostNetwork, r.at.Child("hostNetwork"), new(true))
+		replace(at, "hostNetwork", &spec.HostNetwork, r.at, new(true))
 		spec.DnsPolicy = new("ClusterFirstWithHostNet")
 	}
 	if r.spec.GetShareProcessNamespace() {
-		replace(at.Child("shareProcessNamespace"), &spec.ShareProcessNamespace, r.at.Child("shareProcessNamespace"), new(true))
+		replace(at, "shareProcessNamespace", &spec.ShareProcessNamespace, r.at, new(true))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	sparkv1 "github.com/validatord/validatord/gen/validatord/spark/v1"
 	"github.com/validatord/validatord/validators/pod"
 	"github.com/validatord/validatord/validators/quantity"
 	"github.com/validatord/validatord/validators/report"
@@ -78,10 +79,10 @@ func (r *role) resources(at report.Field, base *kubev1.ResourceRequirements) *ku
 	requests, limits := newAmounts(at.Child("requests"), base.GetRequests()), newAmounts(at.Child("limits"), base.GetLimits())
 	r.setCPU(requests, limits)
 
-	mebibytes, heap := r.memory()
+	mebibytes, heap := r.podMemory()
 	memory, origin := strconv.FormatInt(mebibytes, 10)+"Mi", heap.or(setting{at: r.at}).at
 	limits.set(pod.Memory, memory, origin)
-	if limit := r.field("memoryLimit"); limit.given {
+	if limit := typed(r.at, "memoryLimit", r.memoryLimit); limit.given {
 		if text := limit.memoryLimit(); text != "" && (!heap.given || heap.at.Intact()) {
 			origin = limit.at
 			limits.set(pod.Memory, text, origin)
@@ -94,16 +95,16 @@ func (r *role) resources(at report.Field, base *kubev1.ResourceRequirements) *ku
 }
 
 func (r *role) setCPU(requests, limits amounts) {
-	cores := r.property(r.keys.cores, r.field("cores"))
+	cores := r.property(r.keys.cores, typedCount(r.at, "cores", r.cores))
 	cores.text = strconv.Itoa(int(cores.count(1, 1)))
-	wanted := r.property(r.keys.coreRequest, r.field("coreRequest"))
+	wanted := r.property(r.keys.coreRequest, typed(r.at, "coreRequest", r.coreRequest))
 	request := wanted.cpu().or(cores)
 	if !request.given {
 		request.at = r.at.Child("cores")
 	}
 	requests.set(pod.CPU, request.text, request.at)
 
-	limit := r.property(r.keys.coreLimit, r.field("coreLimit")).cpu()
+	limit := r.property(r.keys.coreLimit, typed(r.at, "coreLimit", r.coreLimit)).cpu()
 	if !limit.given || wanted.given && !wanted.at.Intact() || !request.at.Intact() {
 		return
 	}
@@ -135,20 +136,20 @@ func (r *role) setDevices(limits amounts) {
 }
 
 // executors returns how many executors the application starts with.
-func (a *application) executors() int32 {
-	instances := a.property("spark.executor.instances", typed(a.at.Child(executor), a.spec.GetExecutor(), "instances"))
+func (a *application) executors(instances setting) int32 {
+	instances = a.property("spark.executor.instances", instances)
 	options, at := a.spec.GetDynamicAllocation(), a.at.Child("dynamicAllocation")
 	if !options.GetEnabled() {
 		if !a.conf("spark.dynamicAllocation.enabled").isTrue() {
 			return instances.count(1, 0)
 		}
 		// The operator passes these on only when they are enabled here.
-		options = nil
+		options = new(sparkv1.DynamicAllocation)
 	}
 	const none = -1 << 31
-	least := a.property("spark.dynamicAllocation.minExecutors", typed(at, options, "minExecutors"))
-	initial := a.property("spark.dynamicAllocation.initialExecutors", typed(at, options, "initialExecutors"))
-	most := a.property("spark.dynamicAllocation.maxExecutors", typed(at, options, "maxExecutors"))
+	least := a.property("spark.dynamicAllocation.minExecutors", typedCount(at, "minExecutors", options.MinExecutors))
+	initial := a.property("spark.dynamicAllocation.initialExecutors", typedCount(at, "initialExecutors", options.InitialExecutors))
+	most := a.property("spark.dynamicAllocation.maxExecutors", typedCount(at, "maxExecutors", options.MaxExecutors))
 	floor := least.count(0, 0)
 	start := max(floor, initial.count(0, none), instances.count(0, 0))
 	if ceiling := most.count(start, 0); ceiling < start {

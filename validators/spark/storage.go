@@ -44,10 +44,10 @@ func (s *storage) addAll() {
 	app := s.application
 	s.addFromConf()
 	if app.spec.HadoopConfigMap != nil {
-		s.addConfigMap("hadoop-configmap-volume", typed(app.at, app.spec, "hadoopConfigMap"), "/etc/hadoop/conf", app.at.Child("hadoopConfigMap"))
+		s.addConfigMap("hadoop-configmap-volume", typed(app.at, "hadoopConfigMap", app.spec.HadoopConfigMap), "/etc/hadoop/conf", app.at.Child("hadoopConfigMap"))
 	}
 	if app.spec.SparkConfigMap != nil {
-		s.addConfigMap("spark-configmap-volume", typed(app.at, app.spec, "sparkConfigMap"), "/etc/spark/conf", app.at.Child("sparkConfigMap"))
+		s.addConfigMap("spark-configmap-volume", typed(app.at, "sparkConfigMap", app.spec.SparkConfigMap), "/etc/spark/conf", app.at.Child("sparkConfigMap"))
 	}
 	// Spark takes secrets as properties, so the last of one name wins.
 	last := map[string]int{}
