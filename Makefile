@@ -35,6 +35,7 @@ protos: $(BUF) .proto-deps
 	go -C tools run ./podproto > proto/validatord/kube/v1/pod.proto
 	$(BUF) format --write proto
 	$(BUF) generate
+	$(BUF) generate --template buf.gen.codec.yaml
 
 docs:
 	go run ./internal/rulesdoc > docs/rules.md

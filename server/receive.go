@@ -11,12 +11,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
-
-	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // wire is the part of grpc-go's transport stream that its own RecvMsg reads from. RecvMsg buffers a
@@ -58,7 +53,7 @@ func (c *call) receive(ctx context.Context, into proto.Message) error {
 	c.method.received.Inc()
 	buffer := frames.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
-	return c.unmarshal(buffer.ReadOnlyData(), into)
+	return unmarshal(buffer.ReadOnlyData(), into, c.server.config.RequestBytes/bytesPerMessage)
 }
 
 // readFrames gives up on a large message that comes too slowly, since it holds room in the gate.
@@ -89,40 +84,4 @@ func readError(err error) error {
 		return err
 	}
 	return status.Error(codes.Canceled, "the request was cut off")
-}
-
-// bytesPerMessage sets how many nested messages a request may have. An empty one takes two bytes
-// to send, and hundreds to hold.
-const bytesPerMessage = 16
-
-// maxProtoDepth allows 100 levels in a Struct, each of which is three messages.
-const maxProtoDepth = 300
-
-func (c *call) unmarshal(data []byte, into proto.Message) error {
-	most := c.server.config.RequestBytes / bytesPerMessage
-	if len(data) > 2*most && countMessages(data, into.ProtoReflect().Descriptor(), maxProtoDepth) > most {
-		return &validators.RequestError{Reason: report.Sprintf("the request holds more than the limit of %d nested messages", most), OverLimit: true}
-	}
-	if err := (proto.UnmarshalOptions{RecursionLimit: maxProtoDepth}).Unmarshal(data, into); err != nil {
-		return &validators.RequestError{Reason: report.Sprintf("the request is not a %s: %s", into.ProtoReflect().Descriptor().Name(), err.Error())}
-	}
-	return nil
-}
-
-// countMessages leaves malformed data for the decoder to refuse.
-func countMessages(data []byte, message protoreflect.MessageDescriptor, depth int) int {
-	count := 1
-	for len(data) > 0 && depth > 0 {
-		number, kind, length := protowire.ConsumeField(data)
-		if length < 0 {
-			break
-		}
-		if field := message.Fields().ByNumber(number); kind == protowire.BytesType && field != nil && field.Message() != nil {
-			_, _, tag := protowire.ConsumeTag(data)
-			inner, _ := protowire.ConsumeBytes(data[tag:])
-			count += countMessages(inner, field.Message(), depth-1)
-		}
-		data = data[length:]
-	}
-	return count
 }

@@ -9,7 +9,7 @@ import (
 
 // headroom is the least garbage that may gather between collections. With a few MiB live, Go's
 // default would collect hundreds of times a second. A large heap keeps that default.
-const headroom = 20 << 20
+const headroom = 12 << 20
 
 // paceCollector keeps the headroom from one collection to the next, unless GOGC is set.
 func paceCollector() {

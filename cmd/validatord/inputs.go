@@ -16,7 +16,7 @@ import (
 )
 
 // keptBytes is how much input is held in memory between the two passes. The rest is read twice.
-const keptBytes = 16 << 20
+const keptBytes = 12 << 20
 
 // inputs are the files of one run. A first pass lets the run learn quotas and pools, and a second checks.
 type inputs struct {

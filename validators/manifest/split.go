@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,15 +31,16 @@ func decoder() transform.Transformer {
 // Split cuts a file that is in memory. The result can be ranged over many times.
 func Split(file []byte) iter.Seq[Chunk] {
 	// The decoder replaces what it cannot read, so it never fails.
-	text, _, _ := transform.Append(decoder(), make([]byte, 0, len(file)), file)
+	data, _, _ := transform.Append(decoder(), make([]byte, 0, len(file)), file)
+	text := string(data)
 	return func(yield func(Chunk) bool) {
 		cutter := cutter{line: 1}
-		for rest := text; len(rest) > 0; {
-			length, _, _ := cutter.split(rest, true)
-			if !yield(cutter.chunk(rest[:length])) {
+		for start := 0; start < len(data); {
+			length, _, _ := cutter.split(data[start:], true)
+			if !yield(cutter.chunk(text[start : start+length])) {
 				return
 			}
-			rest = rest[length:]
+			start += length
 		}
 	}
 }
@@ -51,7 +53,7 @@ func Scan(file io.Reader) iter.Seq2[Chunk, error] {
 		scanner.Buffer(nil, math.MaxInt32)
 		scanner.Split(cutter.split)
 		for scanner.Scan() {
-			if !yield(cutter.chunk(scanner.Bytes()), nil) {
+			if !yield(cutter.chunk(scanner.Text()), nil) {
 				return
 			}
 		}
@@ -98,9 +100,9 @@ func (c *cutter) split(data []byte, atEOF bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func (c *cutter) chunk(text []byte) Chunk {
-	chunk := Chunk{Text: string(text), Line: c.line}
-	c.line += int32(bytes.Count(text, []byte("\n")))
+func (c *cutter) chunk(text string) Chunk {
+	chunk := Chunk{Text: text, Line: c.line}
+	c.line += int32(strings.Count(text, "\n"))
 	c.searched = 0
 	return chunk
 }
