@@ -7,10 +7,24 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/validatord
 BUF := $(TOOLS)/buf-$(BUF_VERSION)/buf
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-.PHONY: help build run test lint generate protos docs check-generated
+# The settings of conformance, e2e and bench. Each leaves out what it is not given.
+CRDS ?=
+# A kubeconfig for a throwaway API server that has those CRDs. Never name a real cluster.
+APISERVER ?=
+SLIPS ?= 12000
+SEED ?= 1
+KUBECONFORM ?= kubeconform
+SCHEMAS ?=
+WORKLOAD ?=
+EXAMPLES ?=
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+.PHONY: help build run test e2e fuzz conformance bench dist lint generate protos docs check-generated
 
 help: ## List the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
 
 build: ## Build bin/validatord
 	CGO_ENABLED=0 go build -trimpath -o bin/validatord ./cmd/validatord
@@ -21,8 +35,33 @@ run: build ## Serve gRPC on 127.0.0.1:9090 and REST on 127.0.0.1:8080
 test: ## Run the tests; TESTFLAGS=-race adds the race detector
 	go test $(TESTFLAGS) ./...
 
+e2e: ## Test the program, clients and chart against APISERVER; needs kubectl, helm, promtool and Python
+	APISERVER=$(abspath $(APISERVER)) go test -tags e2e -count 1 $(TESTFLAGS) ./internal/e2e
+
+FUZZTIME ?= 30s
+fuzz: ## Run each fuzz target for FUZZTIME
+	@grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' validators | while IFS=': ' read -r file _ name; do \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
+
+conformance: ## Compare the protos with the folder CRDS, and verdicts with APISERVER
+	go run ./internal/conformance -crds '$(CRDS)' -kubeconfig '$(APISERVER)' -slips $(SLIPS) -seed $(SEED)
+
+bench: build ## Time each interface against its peers; see docs/performance.md
+	CGO_ENABLED=0 go build -o bin/bare ./internal/bench/bare
+	go run ./internal/bench -kubeconform '$(KUBECONFORM)' -schemas '$(SCHEMAS)' -workload '$(WORKLOAD)' -examples '$(EXAMPLES)' -kubeconfig '$(APISERVER)'
+	go test -p 1 -run '^$$' -bench 'Label|Growth' -benchmem ./validators ./validators/label
+
+dist: ## Build a release archive for each of PLATFORMS
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		name=validatord_$(VERSION)_$$(echo $$platform | tr / _); mkdir -p dist/$$name && cp README.md CHANGELOG.md dist/$$name && \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} \
+			go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/ ./cmd/validatord && \
+		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done
+	cd dist && sha256sum *.tar.gz > checksums.txt
+
 lint: $(BUF) $(GOLANGCI_LINT) .proto-deps ## Run go vet, golangci-lint and buf
-	go vet ./...
+	go vet -tags e2e ./...
 	go -C tools vet ./...
 	$(GOLANGCI_LINT) run ./...
 	cd tools && $(GOLANGCI_LINT) run ./...

@@ -32,7 +32,7 @@ const (
 	maxStreamsPerConnection = 256
 	maxHeaderBytes          = 32 << 10
 	// workersPerCore keeps goroutines whose stacks have grown, instead of starting one for each call.
-	workersPerCore = 32
+	workersPerCore = 24
 )
 
 // service is the validators under the generated interface.

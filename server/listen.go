@@ -21,12 +21,20 @@ func SplitAddr(addr string) (network, address string) {
 
 func listen(ctx context.Context, addr string) (net.Listener, error) {
 	network, address := SplitAddr(addr)
-	if network == "unix" {
+	// A socket whose name starts with @ has no file.
+	isFile := network == "unix" && !strings.HasPrefix(address, "@")
+	if isFile {
 		if err := removeStaleSocket(ctx, address); err != nil {
 			return nil, err
 		}
 	}
-	return new(net.ListenConfig).Listen(ctx, network, address)
+	listener, err := new(net.ListenConfig).Listen(ctx, network, address)
+	if err == nil && isFile {
+		if err := os.Chmod(address, 0o660); err != nil { //nolint:gosec // The containers of a pod share a group, and seldom a user.
+			return nil, errors.Join(err, listener.Close())
+		}
+	}
+	return listener, err
 }
 
 // removeStaleSocket clears what a killed process left behind, but never a live socket or another file.

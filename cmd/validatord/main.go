@@ -27,7 +27,7 @@ type exit int
 func (e exit) Error() string { return fmt.Sprint("exit ", int(e)) }
 
 func main() {
-	paceCollector()
+	paceCollector(os.Args[1:])
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

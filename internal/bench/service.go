@@ -44,6 +44,7 @@ func (b *bench) timeService(ctx context.Context, sets []inputSet) error {
 	for _, set := range sets {
 		s.timeJob(ctx, set)
 	}
+	row("REST, an empty label set: the gateway's floor", perSecond(s.measure(ctx, overHTTP1(s.http+"/v1/labels:validate", []byte("{}")))), "", 0)
 	s.timeLabels(ctx, "http://"+bareAddr+"/Bare/Empty")
 	row("Peak memory under those loads", fmt.Sprintf("%.0f MiB", peakMiB(ours)), fmt.Sprintf("bare server %.0f MiB", peakMiB(bare)), peakMiB(ours)/peakMiB(bare))
 	s.timeOthers(ctx)

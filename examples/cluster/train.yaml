@@ -1,0 +1,28 @@
+apiVersion: kubeflow.org/v2beta1
+kind: MPIJob
+metadata:
+  name: train
+spec:
+  slotsPerWorker: 4
+  mpiReplicaSpecs:
+    Launcher:
+      template:
+        spec:
+          containers:
+            - name: launcher
+              image: train:1.4
+              command: [mpirun, python, train.py]
+    Worker:
+      replicas: 2
+      template:
+        spec:
+          nodeSelector:
+            team: vision
+          tolerations:
+            - {key: nvidia.com/gpu, operator: Exists}
+          containers:
+            - name: worker
+              image: train:1.4
+              resources:
+                limits:
+                  nvidia.com/gpu: 4

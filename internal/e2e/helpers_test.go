@@ -1,0 +1,138 @@
+//go:build e2e
+
+// Package e2e tests the built program as its users meet it. `make e2e` runs it.
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+var program string
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "validatord-e2e-")
+	if err := errors.Join(err, os.Chdir("../..")); err != nil {
+		log.Fatal(err)
+	}
+	program = filepath.Join(folder, "validatord")
+	if output, err := command(context.Background(), "go", "build", "-o", program, "./cmd/validatord").CombinedOutput(); err != nil {
+		log.Fatalf("%v: %s", err, output)
+	}
+	defer os.RemoveAll(folder)
+	m.Run()
+}
+
+func command(ctx context.Context, line ...string) *exec.Cmd {
+	return exec.CommandContext(ctx, line[0], line[1:]...) //nolint:gosec // Tests name the programs.
+}
+
+// try returns all that a program prints, and whether it succeeded.
+func try(t *testing.T, stdin []byte, line ...string) (string, bool) {
+	t.Helper()
+	// Clean-ups run programs too.
+	cmd := command(context.WithoutCancel(t.Context()), line...)
+	cmd.Stdin = bytes.NewReader(stdin)
+	output, err := cmd.CombinedOutput()
+	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
+		t.Fatal(err)
+	}
+	return string(output), err == nil
+}
+
+func must(t *testing.T, stdin []byte, line ...string) string {
+	t.Helper()
+	output, ok := try(t, stdin, line...)
+	if !ok {
+		t.Fatalf("%s: %s", strings.Join(line, " "), output)
+	}
+	return output
+}
+
+func kubeconfig(t *testing.T) string {
+	t.Helper()
+	if os.Getenv("APISERVER") == "" {
+		t.Fatal("set APISERVER to the kubeconfig of a throwaway API server")
+	}
+	return os.Getenv("APISERVER")
+}
+
+func kubectl(t *testing.T, args ...string) []string {
+	t.Helper()
+	return append([]string{"kubectl", "--kubeconfig", kubeconfig(t)}, args...)
+}
+
+// process is a running `validatord serve`.
+type process struct {
+	*exec.Cmd
+	GRPC, HTTP string
+}
+
+func serve(t *testing.T, args ...string) process {
+	t.Helper()
+	p := process{Cmd: command(t.Context(), append([]string{program, "serve", "--grpc-addr=127.0.0.1:0", "--http-addr=127.0.0.1:0"}, args...)...)}
+	stderr, err := p.StderrPipe()
+	if err := errors.Join(err, p.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.Wait() })
+	var said strings.Builder
+	for lines := bufio.NewScanner(stderr); p.HTTP == "" && lines.Scan(); said.Write(lines.Bytes()) {
+		var entry struct{ GRPC, HTTP string }
+		_ = json.Unmarshal(lines.Bytes(), &entry)
+		p.GRPC, p.HTTP = entry.GRPC, entry.HTTP
+	}
+	if p.HTTP == "" {
+		t.Fatal("the server did not start: ", &said)
+	}
+	go func() { _, _ = io.Copy(io.Discard, stderr) }()
+	return p
+}
+
+// stop sends SIGTERM, and returns the process's peak memory in MiB.
+func (p process) stop(t *testing.T) int64 {
+	t.Helper()
+	if err := errors.Join(p.Process.Signal(syscall.SIGTERM), p.Wait()); err != nil {
+		t.Error(err)
+	}
+	usage, _ := p.ProcessState.SysUsage().(*syscall.Rusage)
+	return usage.Maxrss >> 10
+}
+
+var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}, Timeout: time.Minute}
+
+func (p process) send(ctx context.Context, method, path string, body []byte) (int, string, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+p.HTTP+path, bytes.NewReader(body))
+	if err != nil {
+		return 0, "", err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return 0, "", err
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(response.Body)
+	return response.StatusCode, string(reply), err
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never came true: " + what)
+		}
+	}
+}
