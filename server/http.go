@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/http/pprof"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -123,35 +124,57 @@ func (s *Server) handle(m *method, answer func(*exchange, *http.Request) error) 
 			m.received.Inc()
 			return answer(e, r.WithContext(ctx))
 		})
-		if err != nil {
+		if err != nil && e.body == nil && !errors.Is(err, errSlow) {
+			refuseUnread(w, r, err)
+		} else if err != nil {
 			writeError(w, err)
 		}
 	}
 }
 
-func (e *exchange) readBody(r *http.Request) (err error) {
+// maxDiscarded bounds what is read of a refused body, as the read timeout also does.
+const maxDiscarded = 64 << 20
+
+// refuseUnread answers at once, and then lets the body run out. Many clients read no reply until they have
+// sent it all, and would otherwise see only a reset connection.
+func refuseUnread(w http.ResponseWriter, r *http.Request, err error) {
+	control := http.NewResponseController(w)
+	discards := r.ProtoMajor == 1 && r.Header.Get("Expect") == "" && control.EnableFullDuplex() == nil
+	if discards {
+		w.Header().Set("Connection", "close")
+	}
+	if writeError(w, err); discards && control.Flush() == nil {
+		_, _ = io.CopyN(io.Discard, r.Body, maxDiscarded)
+	}
+}
+
+// readBody leaves the exchange with no body if it fails.
+func (e *exchange) readBody(r *http.Request) error {
+	var body []byte
+	var err error
 	if r.ContentLength >= 0 {
 		if err := e.reserve(r.ContentLength); err != nil {
 			return err
 		}
-		e.body = make([]byte, r.ContentLength)
-		_, err = io.ReadFull(r.Body, e.body)
-	} else if e.body, err = io.ReadAll(io.LimitReader(r.Body, smallRequest)); len(e.body) == smallRequest {
+		body = make([]byte, r.ContentLength)
+		_, err = io.ReadFull(r.Body, body)
+	} else if body, err = io.ReadAll(io.LimitReader(r.Body, smallRequest)); len(body) == smallRequest {
 		// Of unknown length and not small, it may be as large as any.
 		limit := int64(e.server.config.RequestBytes)
 		if err := e.reserve(limit); err != nil {
 			return err
 		}
-		e.body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(e.body), r.Body), limit+1))
+		body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(body), r.Body), limit+1))
 	}
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return errSlow
 	case err != nil:
 		return grpcstatus.Error(codes.InvalidArgument, "the body was cut off")
-	case len(e.body) > e.server.config.RequestBytes:
-		return e.reserve(int64(len(e.body)))
+	case len(body) > e.server.config.RequestBytes:
+		return e.reserve(int64(len(body)))
 	}
+	e.body = body
 	return e.enter()
 }
 
@@ -169,6 +192,7 @@ func writeError(w http.ResponseWriter, err error) {
 
 func writeJSON(w http.ResponseWriter, code int, body []byte) {
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(code)
 	// A client that has gone needs no answer.
 	_, _ = w.Write(body)

@@ -86,6 +86,15 @@ func TestLargeRequestsAreShedAndSmallOnesStillAnswered(t *testing.T) {
 	}
 }
 
+func TestAClientThatSendsAllBeforeItReadsSeesItsRefusal(t *testing.T) {
+	const size = 40 << 20
+	conn := start(t).stall(t, size)
+	_, err := conn.Write(make([]byte, size))
+	if reply, _ := io.ReadAll(conn); err != nil || !bytes.HasPrefix(reply, []byte("HTTP/1.1 413")) {
+		t.Errorf("%v: %s", err, reply)
+	}
+}
+
 func TestASlowBodyTimesOut(t *testing.T) {
 	r := start(t, func(c *server.Config) { c.ReadTimeout = 50 * time.Millisecond })
 	if reply, _ := io.ReadAll(r.stall(t, 1<<20)); !bytes.Contains(reply, []byte("read timeout")) {

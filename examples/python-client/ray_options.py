@@ -3,7 +3,9 @@
     checker = OptionsChecker("unix:/run/validatord/grpc.sock")
     train.options(**checker.checked(label_selector={"zone": "in(a,b)"}, num_gpus=1)).remote()
 
-As a script: python ray_options.py TARGET '{"label_selector": {"zone": "in(a, b)"}}'
+`make python-stubs` writes the validatord package beside this file. As a script:
+
+    python ray_options.py TARGET '{"label_selector": {"zone": "in(a, b)"}}'
 """
 
 import json
@@ -11,10 +13,9 @@ import sys
 import warnings
 
 import grpc
-from google.protobuf import descriptor_pool, json_format, message_factory
-from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
+from google.protobuf import json_format
+from validatord.v1 import label_pb2, result_pb2, service_pb2_grpc
 
-SERVICE = "validatord.v1.ValidatorService"
 SELECTOR_OPTIONS = ("label_selector", "fallback_strategy", "bundle_label_selector")
 
 
@@ -23,20 +24,11 @@ class InvalidOptions(ValueError):
 
 
 class OptionsChecker:
-    """Keep one for the life of the process. The server describes its messages, so no stubs are generated."""
+    """Keep one for the life of the process: it holds the connection."""
 
     def __init__(self, target, timeout=1.0):
-        channel = grpc.insecure_channel(target)
-        grpc.channel_ready_future(channel).result(timeout=5 * timeout)
-        self._pool = descriptor_pool.DescriptorPool(ProtoReflectionDescriptorDatabase(channel))
-        method = self._pool.FindServiceByName(SERVICE).FindMethodByName("ValidateSelector")
-        self._request = message_factory.GetMessageClass(method.input_type)
+        self._service = service_pb2_grpc.ValidatorServiceStub(grpc.insecure_channel(target))
         self._timeout = timeout
-        self._call = channel.unary_unary(
-            f"/{SERVICE}/{method.name}",
-            request_serializer=self._request.SerializeToString,
-            response_deserializer=message_factory.GetMessageClass(method.output_type).FromString,
-        )
 
     def checked(self, **options):
         """Returns the options. Raises InvalidOptions on errors, and warns of the rest."""
@@ -44,17 +36,16 @@ class OptionsChecker:
         if "bundles" in options:
             selectors["bundle_count"] = len(options["bundles"])
         try:
-            request = json_format.ParseDict(selectors, self._request())
+            request = json_format.ParseDict(selectors, label_pb2.ValidateSelectorRequest())
         except json_format.ParseError as error:
             raise InvalidOptions(str(error)) from error
 
         errors = []
-        for violation in self._call(request, timeout=self._timeout).violations:
+        for violation in self._service.ValidateSelector(request, timeout=self._timeout).violations:
             text = f"{violation.field}: {violation.message}"
             if violation.suggestion:
                 text += f" (try {violation.suggestion})"
-            # Only an error has a stage.
-            if violation.HasField("stage"):
+            if violation.severity == result_pb2.SEVERITY_ERROR:
                 errors.append(text)
             else:
                 warnings.warn(text, stacklevel=2)

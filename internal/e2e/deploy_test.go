@@ -69,7 +69,7 @@ func TestAlertsAndDashboardUseOnlyExportedSeries(t *testing.T) {
 			rules += fmt.Sprintf("  - {record: r%d, expr: %q}\n", len(rules), strings.ReplaceAll(target.Expr, "$__rate_interval", "5m"))
 		}
 	}
-	must(t, []byte(rules), "promtool", "check", "rules")
+	must(t, []byte(rules), "promtool", "check", "rules", "/dev/stdin")
 
 	p := serve(t)
 	_, _, _ = p.send(t.Context(), http.MethodPost, "/v1/manifests:validate", cases.Base("Provisioner"))

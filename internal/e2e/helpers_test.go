@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -102,14 +103,22 @@ func serve(t *testing.T, args ...string) process {
 	return p
 }
 
-// stop sends SIGTERM, and returns the process's peak memory in MiB.
-func (p process) stop(t *testing.T) int64 {
+func (p process) stop(t *testing.T) {
 	t.Helper()
 	if err := errors.Join(p.Process.Signal(syscall.SIGTERM), p.Wait()); err != nil {
 		t.Error(err)
 	}
-	usage, _ := p.ProcessState.SysUsage().(*syscall.Rusage)
-	return usage.Maxrss >> 10
+}
+
+func (p process) expectPeakUnder(t *testing.T, mebibytes int) {
+	t.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kilobytes int
+	if _, scanErr := fmt.Sscan(rest, &kilobytes); scanErr != nil || kilobytes>>10 >= mebibytes {
+		t.Error("too much memory, or none is told:", err, scanErr)
+	}
+	t.Logf("the peak was %d MiB", kilobytes>>10)
 }
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}, Timeout: time.Minute}

@@ -87,7 +87,7 @@ func TestHostileInputIsRefusedInBoundedMemory(t *testing.T) {
 	}
 	taints := "spec: {template: {spec: {taints: [" + repeat(50_000, "{key: k%d, effect: NoSchedule},") + "{key: k7, effect: NoSchedule}]}}}"
 	amounts := "containers: [{name: a, image: a, resources: {requests: {cpu: '1e999999999'}, limits: {cpu: '1e-999999999'}}}]"
-	p := serve(t, "--shutdown-delay=0")
+	p := serve(t)
 	for _, test := range []struct {
 		name, path string
 		body       []byte
@@ -111,17 +111,13 @@ func TestHostileInputIsRefusedInBoundedMemory(t *testing.T) {
 		}
 		t.Log(test.name, time.Since(start))
 	}
-	if peak := p.stop(t); peak > 400 {
-		t.Errorf("the peak was %d MiB", peak)
-	} else {
-		t.Log("peak MiB", peak)
-	}
+	p.expectPeakUnder(t, 400)
 }
 
 func TestAFloodOfLargeRequestsIsShed(t *testing.T) {
 	job := append(cases.YAML(cases.Base("MPIJob")), "---\n"...)
 	file := bytes.Repeat(job, (4<<20-16)/len(job))
-	p := serve(t, "--shutdown-delay=0")
+	p := serve(t)
 	for _, protocol := range []string{"REST", "gRPC"} {
 		var answered, shed atomic.Int64
 		var clients sync.WaitGroup
@@ -149,9 +145,5 @@ func TestAFloodOfLargeRequestsIsShed(t *testing.T) {
 			t.Errorf("%s: %d answered, %d shed", protocol, answered.Load(), shed.Load())
 		}
 	}
-	if peak := p.stop(t); peak > 256 {
-		t.Errorf("the peak was %d MiB", peak)
-	} else {
-		t.Log("peak MiB", peak)
-	}
+	p.expectPeakUnder(t, 256)
 }
