@@ -33,7 +33,7 @@ func (c codec) Marshal(message any) (mem.BufferSlice, error) {
 const (
 	// bytesPerMessage sets how many nested messages a request may have. An empty one takes two
 	// bytes to send, and hundreds to hold.
-	bytesPerMessage = 16
+	bytesPerMessage = 32
 	// maxProtoDepth allows 100 levels in a Struct, each of which is three messages.
 	maxProtoDepth = 300
 	// unscanned is the size up to which no request can cost much, whatever it holds.

@@ -3,6 +3,7 @@ package validators
 import (
 	"strings"
 
+	"github.com/validatord/validatord/validators/label"
 	"github.com/validatord/validatord/validators/manifest"
 	"github.com/validatord/validatord/validators/report"
 )
@@ -28,15 +29,6 @@ var (
 	})
 )
 
-// typeOf returns a document's apiVersion and kind. An item of a typed list may leave them out.
-func typeOf(document manifest.Document) (apiVersion, kind string) {
-	apiVersion, kind = document.Root.Get("apiVersion").Str(), document.Root.Get("kind").Str()
-	if apiVersion == "" && kind == "" && document.List != nil {
-		return document.List.Get("apiVersion").Str(), strings.TrimSuffix(document.List.Get("kind").Str(), "List")
-	}
-	return apiVersion, kind
-}
-
 // identify returns the kind whose rules apply, or nil. It reports what is almost one of the kinds,
 // and says nothing of any other: their content must not be echoed.
 func identify(root report.Field, node *manifest.Node, apiVersion, name string) *Kind {
@@ -48,8 +40,6 @@ func identify(root report.Field, node *manifest.Node, apiVersion, name string) *
 		root.Report(kindRule, "the document is %s; write an object with apiVersion and kind", node.Kind)
 	case name == "":
 		root.Child("kind").Report(kindRule, "there is no kind, or it is not a string; add one")
-	case report.Placeholder(name) != "":
-		root.Child("kind").Report(kindRule, "%q is not a kind", name)
 	case kind != nil:
 		reportVersion(root.Child("apiVersion"), kind, apiVersion)
 	default:
@@ -63,6 +53,11 @@ func groupOf(apiVersion string) string {
 	return group
 }
 
+// mayBeAnothers reports whether a CRD could have the group.
+func mayBeAnothers(group string) bool {
+	return strings.Contains(group, ".") && label.Subdomain.Fault(group) == ""
+}
+
 func reportVersion(at report.Field, kind *Kind, apiVersion string) {
 	group, own := groupOf(apiVersion), groupOf(kind.APIVersion)
 	stem, _, _ := strings.Cut(own, ".")
@@ -71,7 +66,7 @@ func reportVersion(at report.Field, kind *Kind, apiVersion string) {
 		at.Report(otherOperatorRule, "kubeflow.org/v1 MPIJob belongs to the training operator, so it was not checked")
 	case apiVersion == "":
 		at.Suggest(versionRule, kind.APIVersion, "there is no apiVersion, or it is not a string; write %s", kind.APIVersion)
-	case !strings.Contains(group, ".") || strings.HasPrefix(group, stem+".") || report.Nearest(group, []string{own}) != "":
+	case !mayBeAnothers(group) || strings.HasPrefix(group, stem+".") || report.Nearest(group, []string{own}) != "":
 		// Any other group has a kind of its own by this name.
 		at.Suggest(versionRule, kind.APIVersion, "%q does not serve %s; write %s", apiVersion, kind.Name, kind.APIVersion)
 	}
@@ -81,12 +76,15 @@ func reportVersion(at report.Field, kind *Kind, apiVersion string) {
 func nearKind(at report.Field, apiVersion, name string) *Kind {
 	var names []string
 	for _, kind := range kinds {
-		if groupOf(kind.APIVersion) == groupOf(apiVersion) {
+		if group := groupOf(apiVersion); group == groupOf(kind.APIVersion) || !mayBeAnothers(group) {
 			names = append(names, kind.Name)
 		}
 	}
 	meant := kindNamed(report.Nearest(name, names))
 	if meant == nil {
+		if label.ServiceName.Fault(strings.ToLower(name)) != "" {
+			at.Report(kindRule, "%q cannot be a kind; write one in plain letters and digits", name)
+		}
 		return nil
 	}
 	at.Refuse(kindRule, meant.Name, "%q is not a kind; did you mean %s?", name, meant.Name)

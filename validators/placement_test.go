@@ -7,7 +7,6 @@ import (
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
-	"github.com/validatord/validatord/validators"
 )
 
 func explain(tb testing.TB, documents ...[]byte) *validatordv1.ExplainPlacementResponse {
@@ -163,7 +162,8 @@ func TestPlacementRefusals(t *testing.T) {
 		_, err := validator.ExplainPlacement(t.Context(), &validatordv1.ExplainPlacementRequest{Manifests: file})
 		expectRefusal(t, err, "manifests", false)
 	}
-	request := &validatordv1.ExplainPlacementRequest{Manifests: cases.Stream(pool(), cases.Base("MPIJob"))}
-	_, err := validators.New(validators.Limits{Comparisons: 10}).ExplainPlacement(t.Context(), request)
+	// Each term is joined with the whole selector.
+	job := cases.Patched("PodSpec", "nodeSelector: {"+repeat(1000, "k%d: a,")+"}", requiring(repeat(1000, "{matchExpressions: [{key: t%d, operator: Exists}]},")))
+	_, err := validator.ExplainPlacement(t.Context(), &validatordv1.ExplainPlacementRequest{Manifests: cases.Stream(pool(), job)})
 	expectRefusal(t, err, "manifests", true)
 }

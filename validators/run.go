@@ -87,14 +87,13 @@ func nameOf(object meta.Object) string {
 }
 
 func (r *Run) read(document manifest.Document) subject {
-	if document.Problem == nil {
-		if apiVersion, name := typeOf(document); apiVersion == "v1" && name == quotaKind.Name {
-			return r.settings.fromDocument(quotaKind, document)
-		} else if apiVersion == "v1" && name == nodeKind.Name && r.placement {
-			return r.settings.fromDocument(nodeKind, document)
-		}
+	var kind *Kind
+	if document.APIVersion == "v1" && document.Kind == quotaKind.Name {
+		kind = quotaKind
+	} else if document.APIVersion == "v1" && document.Kind == nodeKind.Name && r.placement {
+		kind = nodeKind
 	}
-	return r.settings.fromDocument(nil, document)
+	return r.settings.fromDocument(kind, document)
 }
 
 // Check yields the verdict on each document of a chunk. It fails only if placement passes its limit.
@@ -143,9 +142,8 @@ func verdictOn(document manifest.Document, s *subject) *validatordv1.Document {
 	}
 	// A copy, so that a verdict does not keep the whole text alive.
 	echo := func(text string) string { return strings.Clone(report.Escape(report.Clip(text, maxEchoedName))) }
-	apiVersion, kind := typeOf(document)
 	metadata := document.Root.Get("metadata")
-	verdict.ApiVersion, verdict.Kind, verdict.Line = echo(apiVersion), echo(kind), document.Root.Line
+	verdict.ApiVersion, verdict.Kind, verdict.Line = echo(document.APIVersion), echo(document.Kind), document.Root.Line
 	verdict.Name = echo(cmp.Or(metadata.Get("name").Str(), metadata.Get("generateName").Str()))
 	if namespace := metadata.Get("namespace").Str(); namespace != "" {
 		verdict.Namespace = new(echo(namespace))

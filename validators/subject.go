@@ -62,7 +62,7 @@ func (s settings) fromDocument(kind *Kind, document manifest.Document) subject {
 		return subject
 	}
 	subject.source = document.Root
-	apiVersion, name := typeOf(document)
+	apiVersion, name := document.APIVersion, document.Kind
 	if kind == nil || document.Root.Kind != manifest.Object {
 		kind = identify(subject.root, document.Root, apiVersion, name)
 	} else {

@@ -102,6 +102,8 @@ func TestHostileInputIsRefusedInBoundedMemory(t *testing.T) {
 		{"taints", validateFile, cases.YAML(cases.Patched("NodePool", taints)), "karpenter.taint.duplicate"},
 		{"a long prefix", "/v1/labels:validate", []byte(`{"labels": {"` + strings.Repeat("a.", 120) + `!/x": ""}}`), "ray.label.key"},
 		{"extreme quantities", validateFile, cases.Patched("PodSpec", amounts), "pod.resources.limit"},
+		{"many list items", validateFile, cases.Patched("PodSpec", "containers: ["+strings.Repeat("{},", 100_000)+"]"), "manifest.limit"},
+		{"a wide List", validateFile, []byte("{" + repeat(100_000, `"k%d": 1,`) + `"kind": "List", "items": [` + strings.Repeat("{},", 15_000) + "{}]}"), "manifest.kind"},
 		{"many documents", validateFile, bytes.Repeat([]byte("a\n---\n"), 600_000), "limit of 20000 documents"},
 	} {
 		start := time.Now()

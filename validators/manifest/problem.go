@@ -22,7 +22,7 @@ var (
 	})
 	LimitRule = report.Declare(report.Rule{
 		ID: "manifest.limit", Stage: report.Admission,
-		Summary: "A document is within the limits on size and depth, with its aliases expanded.",
+		Summary: "A document is within the limits on size, depth and list items, with its aliases expanded.",
 		Remedy:  "Make it smaller, or raise --max-document-bytes or --max-depth.",
 		Example: "# file\nspec: &loop [*loop]",
 	})

@@ -9,8 +9,8 @@ import (
 type Document struct {
 	Root    *Node
 	Problem *Problem
-	// List is the list that the object is an item of, if any.
-	List *Node
+	// APIVersion and Kind are the object's own or, if it has neither, those of the typed list that holds it.
+	APIVersion, Kind string
 }
 
 // Documents reads a chunk. It leaves out empty documents, and yields a list's items in its place.
@@ -18,7 +18,7 @@ func (c Chunk) Documents(limits Limits) iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		roots, problem := c.parse(limits)
 		for i := range roots {
-			if roots[i].Kind != Null && !flatten(Document{Root: &roots[i]}, limits, yield) {
+			if roots[i].Kind != Null && !flatten(&roots[i], "", "", limits, yield) {
 				return
 			}
 		}
@@ -58,19 +58,40 @@ func (c Chunk) parse(limits Limits) ([]Node, *Problem) {
 	return roots, jsonProblem
 }
 
-// flatten yields a document, or its items if it is a list.
-func flatten(document Document, limits Limits, yield func(Document) bool) bool {
-	root := document.Root
-	if items := root.Get("items"); items != nil && strings.HasSuffix(root.Get("kind").Str(), "List") && (items.Kind == List || items.Kind == Null) {
-		for i := range items.Children {
-			if !flatten(Document{Root: &items.Children[i], List: root}, limits, yield) {
-				return false
+// flatten yields an object, or its items if it is a list. apiVersion and kind are those of one that has neither.
+func flatten(root *Node, apiVersion, kind string, limits Limits, yield func(Document) bool) bool {
+	if ownVersion, ownKind := root.Get("apiVersion").Str(), root.Get("kind").Str(); ownVersion != "" || ownKind != "" {
+		apiVersion, kind = ownVersion, ownKind
+	}
+	if itemKind, isList := strings.CutSuffix(kind, "List"); isList {
+		if items := root.Get("items"); items != nil && (items.Kind == List || items.Kind == Null) {
+			for i := range items.Children {
+				if !flatten(&items.Children[i], apiVersion, itemKind, limits, yield) {
+					return false
+				}
 			}
+			return true
 		}
-		return true
 	}
-	if int(root.size) > limits.Bytes {
+	switch most := limits.Bytes / bytesPerItem; {
+	case int(root.size) > limits.Bytes:
 		return yield(Document{Problem: limits.tooLarge(root.Line, root.Column, "the object, as JSON with aliases expanded,")})
+	case int(root.size) > most && root.countItems() > most:
+		return yield(Document{Problem: problem(LimitRule, root.Line, root.Column, "the object's lists hold more than the limit of %d items in all", most)})
 	}
-	return yield(document)
+	return yield(Document{Root: root, APIVersion: apiVersion, Kind: kind})
+}
+
+// bytesPerItem sets how many list items a document may have. An empty one takes three bytes to write, and a thousand to check.
+const bytesPerItem = 32
+
+func (n *Node) countItems() int {
+	count := 0
+	if n.Kind == List {
+		count = len(n.Children)
+	}
+	for i := range n.Children {
+		count += n.Children[i].countItems()
+	}
+	return count
 }

@@ -88,6 +88,7 @@ func TestProblemsNameTheirCause(t *testing.T) {
 		{"a\x00:\x00 \x00b\x00", 1, "UTF-16"},
 		{"--- a: b", 1, "only a comment after ---"},
 		{"{\n\"a\": [1,\n", 2, "ends too early"},
+		{"a: [" + strings.Repeat("{},", 2049) + "]", 1, "limit of 2048 items"},
 		{"a: .inf", 1, "JSON cannot hold"},
 		{"a: " + strings.Repeat("[", 1000), 1, "limit of 20 levels"},
 		{`{"a":` + strings.Repeat("[", 1000), 1, "limit of 20 levels"},

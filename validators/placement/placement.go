@@ -78,12 +78,15 @@ func NewCluster(places []*Place) *Cluster {
 	return c
 }
 
+// preparation is what working out a role's terms counts for. It takes memory, as well as time.
+const preparation = 100
+
 // Steps estimates the work of placing a job's roles.
 func (c *Cluster) Steps(roles []pod.Role) int64 {
 	var total int64
 	for _, role := range roles {
 		terms, steps := sizeOf(role)
-		total += terms*c.size + steps*int64(len(c.places)+1)
+		total += terms*c.size + steps*int64(len(c.places)+preparation)
 	}
 	return total
 }

@@ -79,6 +79,11 @@ func (d *demand) checkCondition(v *verdict, place *Place, wanted requirement.Con
 
 // nearKey names a key of the pool that the given one may be a slip of.
 func (p *Place) nearKey(key string) string {
+	// No NodePool has more, and the guess must not grow with a Provisioner that does.
+	const mostKeys = 256
+	if len(p.offers) > mostKeys {
+		return ""
+	}
 	keys := make([]string, len(p.offers))
 	for i, offered := range p.offers {
 		keys[i] = offered.Key

@@ -31,17 +31,17 @@ var (
 // Quota is a ResourceQuota, read once so that each job's check costs no more than the job's size.
 type Quota struct {
 	name       string
-	hard, used map[string]string
+	hard, used quantity.List
 	scope      scope
 }
 
 // Read returns what checks need of a ResourceQuota.
 func Read(object *kubev1.ResourceQuota) Quota {
-	q := Quota{object.GetMetadata().GetName(), object.GetSpec().GetHard(), object.GetStatus().GetUsed(), scopeOf(object.GetSpec())}
-	if len(q.hard) == 0 {
-		q.hard = object.GetStatus().GetHard()
+	hard := object.GetSpec().GetHard()
+	if len(hard) == 0 {
+		hard = object.GetStatus().GetHard()
 	}
-	return q
+	return Quota{object.GetMetadata().GetName(), quantity.ListOf(hard), quantity.ListOf(object.GetStatus().GetUsed()), scopeOf(object.GetSpec())}
 }
 
 // Validate reports each cap that the roles would pass. replaced are the roles of the job's stored
@@ -68,11 +68,11 @@ func Validate(quotas []Quota, roles, replaced []pod.Role) {
 }
 
 func (q Quota) validate(resource string, need quantity.Quantity, counted []load) {
-	text, capped := q.hard[resource]
+	limit, capped := q.hard[resource]
 	if !capped || need.Sign() <= 0 {
 		return
 	}
-	if limit, used := quantity.Of(text), quantity.Of(q.used[resource]); quantity.Less(limit, quantity.Sum(need, used)) {
+	if used := q.used[resource]; quantity.Less(limit, quantity.Sum(need, used)) {
 		largest := slices.MaxFunc(counted, func(a, b load) int { return new(a.usage[resource]).Cmp(b.usage[resource]) })
 		largest.At.Report(exceededRule, "quota %q has no room for %s: the job needs %s, %s is used, and the limit is %s",
 			q.name, resource, quantity.Text(need), quantity.Text(used), quantity.Text(limit))
@@ -109,7 +109,7 @@ func loadsOf(roles []pod.Role) []load {
 	return loads
 }
 
-func warnOfUnstated(role pod.Role, quota string, hard map[string]string) {
+func warnOfUnstated(role pod.Role, quota string, hard quantity.List) {
 	spec := role.Pod.Spec
 	if own := spec.GetResources(); len(own.GetRequests())+len(own.GetLimits()) > 0 {
 		return

@@ -18,7 +18,7 @@ disruptionBudget:
 
 resources:
   requests: {cpu: 250m, memory: 128Mi}
-  limits: {memory: 1Gi}
+  limits: {memory: 1536Mi}
 
 # With a certificate, both listeners speak only TLS. The webhook needs one.
 tls:
