@@ -41,7 +41,7 @@ e2e: python-stubs ## Test the program, clients and chart against APISERVER; need
 FUZZTIME ?= 30s
 fuzz: ## Run each fuzz target for FUZZTIME
 	@grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' validators | while IFS=': ' read -r file _ name; do \
-		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; done
 
 conformance: ## Compare the protos with the folder CRDS, and verdicts with APISERVER
 	go run ./internal/conformance -crds '$(CRDS)' -kubeconfig '$(APISERVER)' -slips $(SLIPS) -seed $(SEED)

@@ -10,10 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/spf13/pflag"
 	"github.com/xeipuuv/gojsonschema"
 	"google.golang.org/protobuf/encoding/protojson"
 
@@ -159,6 +161,32 @@ func TestPlaceExitCodes(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A console block in the docs is a command, after "$ ", and its output.
+func TestTheDocsShowRealOutput(t *testing.T) {
+	t.Chdir("../..")
+	for _, page := range []string{"docs/cli.md", "docs/placement.md"} {
+		text, _ := os.ReadFile(page)
+		blocks := regexp.MustCompile("(?s)```console\n\\$ validatord (.*?)\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+		if len(blocks) == 0 {
+			t.Errorf("%s shows no output", page)
+		}
+		for _, block := range blocks {
+			if got := invoke(t, nil, strings.Fields(block[1])...); got.stdout != block[2] {
+				t.Errorf("%s: validatord %s prints\n%s", page, block[1], got.stdout)
+			}
+		}
+	}
+}
+
+func TestTheOperationsPageListsEachFlag(t *testing.T) {
+	page, _ := os.ReadFile("../../docs/operations.md")
+	serveCommand().Flags().VisitAll(func(f *pflag.Flag) {
+		if !bytes.Contains(page, []byte("`--"+f.Name+"`")) {
+			t.Error(f.Name)
+		}
+	})
 }
 
 func TestOtherCommands(t *testing.T) {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/validatord/validatord/validators/report"
@@ -85,6 +86,7 @@ func explain(p *Problem, chunk Chunk) *Problem {
 	}
 	line := chunk.Line
 	var template *Problem
+	cause := ""
 	for text := range strings.Lines(chunk.Text) {
 		code, _, _ := strings.Cut(text, "#")
 		found := report.Placeholder(code)
@@ -94,25 +96,31 @@ func explain(p *Problem, chunk Chunk) *Problem {
 			template = problem(TemplateRule, line, columnAfter(before),
 				"%q is an unexpanded placeholder, so render the file first", found)
 		}
-		if line == p.Line && template == nil {
-			p.Message += hint(text)
+		if line <= p.Line {
+			cause = cmp.Or(hint(text, line == p.Line), cause)
 		}
 		line++
 	}
 	if template != nil {
 		return template
 	}
+	p.Message += cause
 	return p
 }
 
-func hint(line string) string {
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
-	switch {
-	case strings.Contains(indent, "\t"):
+// hint names what is wrong with a line. Some mistakes show only on a later line, and the rest only if this one failed.
+func hint(line string, failed bool) string {
+	content := strings.TrimLeft(line, " \t\u00a0")
+	switch indent := line[:len(line)-len(content)]; {
+	case strings.HasPrefix(line, "```"):
+		return "; remove the Markdown fence, ```, around the text"
+	case strings.HasPrefix(content, "// ") || strings.HasPrefix(content, "/* "):
+		return "; neither YAML nor JSON has comments that start with /, so remove that line"
+	case strings.Contains(line, ":\u00a0") || strings.Contains(indent, "\u00a0") || failed && strings.Contains(line, "\u00a0"):
+		return "; there is a no-break space on this line or above, so type it again as a plain one"
+	case failed && strings.Contains(indent, "\t"):
 		return "; the line is indented with a tab, and YAML takes only spaces"
-	case strings.Contains(line, "\u00a0"):
-		return "; the line has a no-break space, so type it again with plain ones"
-	case strings.ContainsAny(line, "“”‘’"):
+	case failed && strings.ContainsAny(line, "“”‘’"):
 		return "; the line has curly quotes, so type it again with straight ones"
 	}
 	return ""
