@@ -7,4 +7,4 @@ inputs:
 plugins:
   - local: [go, -C, tools, tool, protoc-gen-go-vtproto]
     out: gen
-    opt: [module=github.com/validatord/validatord/gen, features=marshal+unmarshal+size]
+    opt: [module=github.com/validatord/validatord/gen, features=marshal+unmarshal_unsafe+size]

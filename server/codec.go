@@ -16,7 +16,8 @@ import (
 // generated is a message of our API, with the methods that vtprotobuf writes for it.
 type generated interface {
 	MarshalVT() ([]byte, error)
-	UnmarshalVT(data []byte) error
+	// UnmarshalVTUnsafe makes strings that share the data, which must then never change.
+	UnmarshalVTUnsafe(data []byte) error
 }
 
 // codec leaves the messages of health and reflection to grpc-go's own.
@@ -47,7 +48,7 @@ func unmarshal(data []byte, into proto.Message, mostMessages int) error {
 		}
 	}
 	ours, _ := into.(generated)
-	if err := ours.UnmarshalVT(data); err != nil {
+	if err := ours.UnmarshalVTUnsafe(data); err != nil {
 		return &validators.RequestError{Reason: report.Sprintf("the request is not a %s: %s", into.ProtoReflect().Descriptor().Name(), err.Error())}
 	}
 	return nil

@@ -51,9 +51,8 @@ func (c *call) receive(ctx context.Context, into proto.Message) error {
 		return err
 	}
 	c.method.received.Inc()
-	buffer := frames.MaterializeToBuffer(mem.DefaultBufferPool())
-	defer buffer.Free()
-	return unmarshal(buffer.ReadOnlyData(), into, c.server.config.RequestBytes/bytesPerMessage)
+	// A copy that no pool takes back, since the request keeps it.
+	return unmarshal(frames.Materialize(), into, c.server.config.RequestBytes/bytesPerMessage)
 }
 
 // readFrames gives up on a large message that comes too slowly, since it holds room in the gate.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -74,6 +75,9 @@ func (o *serveOptions) serve(cmd *cobra.Command) error {
 	defer stop()
 	config := o.config
 	config.Version, config.AdmissionWarnOnly, config.Logger = currentVersion(), o.admissionMode.value == "warn", o.logger(cmd)
+	if !config.Pprof {
+		runtime.MemProfileRate = 0
+	}
 	if _, err := memlimit.Set(); err != nil {
 		config.Logger.DebugContext(ctx, "no memory limit was taken from a cgroup", "error", err)
 	}

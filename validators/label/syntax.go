@@ -20,11 +20,15 @@ const (
 	dash
 	underscore
 	dot
+	other
 
 	alphanumeric = lower | upper | digit
 )
 
 var classes = func() (table [256]class) {
+	for c := range table {
+		table[c] = other
+	}
 	for c := range byte(26) {
 		table['a'+c], table['A'+c] = lower, upper
 	}
@@ -74,13 +78,26 @@ func (s *Syntax) Fault(text string) string {
 	if text == "" {
 		return "is empty"
 	}
-	for i := range len(text) {
-		if classes[text[i]]&s.inner == 0 {
-			r, _ := utf8.DecodeRuneInString(text[i:])
-			return fmt.Sprintf("contains %q; use only %s", r, s.words)
+	// One pass gathers the classes, and whether a dot has a neighbour that is no letter or digit.
+	var present, besideDot, previous class
+	for _, c := range []byte(text) {
+		own := classes[c]
+		if pair := own | previous; pair&dot != 0 {
+			besideDot |= pair&^dot | own&previous
 		}
+		present, previous = present|own, own
 	}
-	switch {
+	if present&^s.inner == 0 && len(text) <= s.Max && classes[text[0]]&s.first != 0 && previous&s.last != 0 && (!s.dotted || besideDot&^alphanumeric == 0) {
+		return ""
+	}
+	return s.explain(text)
+}
+
+func (s *Syntax) explain(text string) string {
+	switch stray := strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || classes[r]&s.inner == 0 }); {
+	case stray >= 0:
+		r, _ := utf8.DecodeRuneInString(text[stray:])
+		return fmt.Sprintf("contains %q; use only %s", r, s.words)
 	case len(text) > s.Max:
 		return fmt.Sprintf("has %d characters; the most is %d", len(text), s.Max)
 	case classes[text[0]]&s.first == 0 && s.first == lower:
@@ -89,19 +106,8 @@ func (s *Syntax) Fault(text string) string {
 		return fmt.Sprintf("starts with %q; start with a letter or a digit", text[0])
 	case classes[text[len(text)-1]]&s.last == 0:
 		return fmt.Sprintf("ends with %q; end with a letter or a digit", text[len(text)-1])
-	case s.dotted:
-		return s.dotFault(text)
 	}
-	return ""
-}
-
-func (s *Syntax) dotFault(text string) string {
-	for i := 1; i < len(text)-1; i++ {
-		if text[i] == '.' && (classes[text[i-1]]&s.last == 0 || classes[text[i+1]]&s.first == 0) {
-			return fmt.Sprintf("contains %q; put a letter or a digit on each side of a dot", text[i-1:i+2])
-		}
-	}
-	return ""
+	return "has a dot beside another dot or a '-'; put a letter or a digit on each side of a dot"
 }
 
 // Mend returns a valid name that is close to text, or "" if none is obvious.

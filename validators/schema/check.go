@@ -41,7 +41,7 @@ func (c *checker) message(at report.Field, pointer reflect.Value, p *plan, inCRD
 		switch value := structure.Field(f.index); {
 		case !value.IsNil() && (!f.isList && !f.isMap || value.Len() > 0):
 			if f.plan != nil || f.extra.GetFormat() != schemav1.Format_FORMAT_UNSPECIFIED {
-				c.field(at.Child(f.name), value, f, inCRD && !f.extra.GetFreeForm())
+				c.field(at.Child(f.name), value, f, inCRD && !f.extra.GetFreeForm() && p.shape != objectMetaShape)
 			}
 		case inCRD && (f.required || f.extra.GetRequired() && c.fromText && !at.Child(f.name).GivenEmpty()):
 			at.Child(f.name).Refuse(requiredRule, "", "%s is required; add it", f.name)

@@ -20,7 +20,7 @@ func (c *checker) format(at report.Field, text string, f *field, inCRD bool) {
 		c.quantity(at, text, inCRD)
 	case format == schemav1.Format_FORMAT_DATE_TIME:
 		if _, err := time.Parse(time.RFC3339, text); err != nil {
-			at.Refuse(patternRule, "", "%q has the wrong form; write a time such as 2027-01-31T09:00:00Z", text)
+			refuseTime(at, text, inCRD, c.decodedAt)
 		}
 	case format == schemav1.Format_FORMAT_DURATION_OR_NEVER && text == "Never":
 	case isDuration(f):
@@ -28,6 +28,15 @@ func (c *checker) format(at report.Field, text string, f *field, inCRD bool) {
 			at.In(c.decodedAt).Refuse(decodeRule, mendDuration(text, f),
 				"%q cannot be decoded; write a duration such as 1h30m, of at most 290 years", text)
 		}
+	}
+}
+
+func refuseTime(at report.Field, text string, inCRD bool, decodedAt report.Stage) {
+	// The CRD's check of a time takes small letters, and the operator's decoder does not.
+	if _, err := time.Parse(time.RFC3339, strings.ToUpper(text)); err == nil && inCRD {
+		at.In(decodedAt).Refuse(decodeRule, strings.ToUpper(text), "%q cannot be decoded; write T and Z as capitals", text)
+	} else {
+		at.Refuse(patternRule, "", "%q has the wrong form; write a time such as 2027-01-31T09:00:00Z", text)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	proto "google.golang.org/protobuf/proto"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	io "io"
+	unsafe "unsafe"
 )
 
 const (
@@ -834,7 +835,7 @@ func (m *ValidateStreamResponse) SizeVT() (n int) {
 	return n
 }
 
-func (m *Item) UnmarshalVT(dAtA []byte) error {
+func (m *Item) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -893,7 +894,11 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Id = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Id = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -925,12 +930,12 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Request.(*Item_Labels); ok {
-				if err := oneof.Labels.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Labels.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateLabelsRequest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Request = &Item_Labels{Labels: v}
@@ -966,12 +971,12 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Request.(*Item_Selector); ok {
-				if err := oneof.Selector.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Selector.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateSelectorRequest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Request = &Item_Selector{Selector: v}
@@ -1007,12 +1012,12 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Request.(*Item_Job); ok {
-				if err := oneof.Job.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Job.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateJobRequest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Request = &Item_Job{Job: v}
@@ -1048,12 +1053,12 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Request.(*Item_Provisioning); ok {
-				if err := oneof.Provisioning.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Provisioning.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateProvisioningRequest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Request = &Item_Provisioning{Provisioning: v}
@@ -1089,12 +1094,12 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Request.(*Item_Manifests); ok {
-				if err := oneof.Manifests.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Manifests.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateManifestsRequest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Request = &Item_Manifests{Manifests: v}
@@ -1122,7 +1127,7 @@ func (m *Item) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Outcome) UnmarshalVT(dAtA []byte) error {
+func (m *Outcome) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1181,7 +1186,11 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Id = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Id = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -1213,12 +1222,12 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Reply.(*Outcome_Labels); ok {
-				if err := oneof.Labels.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Labels.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateLabelsResponse{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Reply = &Outcome_Labels{Labels: v}
@@ -1254,12 +1263,12 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Reply.(*Outcome_Selector); ok {
-				if err := oneof.Selector.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Selector.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateSelectorResponse{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Reply = &Outcome_Selector{Selector: v}
@@ -1295,12 +1304,12 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Reply.(*Outcome_Job); ok {
-				if err := oneof.Job.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Job.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateJobResponse{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Reply = &Outcome_Job{Job: v}
@@ -1336,12 +1345,12 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Reply.(*Outcome_Provisioning); ok {
-				if err := oneof.Provisioning.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Provisioning.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateProvisioningResponse{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Reply = &Outcome_Provisioning{Provisioning: v}
@@ -1377,12 +1386,12 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Reply.(*Outcome_Manifests); ok {
-				if err := oneof.Manifests.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Manifests.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &ValidateManifestsResponse{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Reply = &Outcome_Manifests{Manifests: v}
@@ -1419,9 +1428,9 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Reply.(*Outcome_Status); ok {
 				if unmarshal, ok := interface{}(oneof.Status).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -1432,9 +1441,9 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &status.Status{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -1467,7 +1476,7 @@ func (m *Outcome) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateBatchRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateBatchRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1526,7 +1535,7 @@ func (m *ValidateBatchRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Items = append(m.Items, &Item{})
-			if err := m.Items[len(m.Items)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Items[len(m.Items)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -1552,7 +1561,7 @@ func (m *ValidateBatchRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateBatchResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateBatchResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1631,7 +1640,7 @@ func (m *ValidateBatchResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Outcomes = append(m.Outcomes, &Outcome{})
-			if err := m.Outcomes[len(m.Outcomes)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Outcomes[len(m.Outcomes)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -1657,7 +1666,7 @@ func (m *ValidateBatchResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateStreamRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateStreamRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1716,7 +1725,7 @@ func (m *ValidateStreamRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Items = append(m.Items, &Item{})
-			if err := m.Items[len(m.Items)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Items[len(m.Items)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -1742,7 +1751,7 @@ func (m *ValidateStreamRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateStreamResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateStreamResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1801,7 +1810,7 @@ func (m *ValidateStreamResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Outcomes = append(m.Outcomes, &Outcome{})
-			if err := m.Outcomes[len(m.Outcomes)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Outcomes[len(m.Outcomes)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex

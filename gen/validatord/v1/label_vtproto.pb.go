@@ -13,6 +13,7 @@ import (
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	structpb1 "google.golang.org/protobuf/types/known/structpb"
 	io "io"
+	unsafe "unsafe"
 )
 
 const (
@@ -1297,7 +1298,7 @@ func (m *Mismatch) SizeVT() (n int) {
 	return n
 }
 
-func (m *ValidateLabelsRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateLabelsRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1405,7 +1406,11 @@ func (m *ValidateLabelsRequest) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -1434,7 +1439,11 @@ func (m *ValidateLabelsRequest) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -1483,7 +1492,11 @@ func (m *ValidateLabelsRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Text = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Text = stringValue
 			iNdEx = postIndex
 		case 3:
 			if wireType != 0 {
@@ -1573,7 +1586,11 @@ func (m *ValidateLabelsRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -1597,7 +1614,7 @@ func (m *ValidateLabelsRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateLabelsResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateLabelsResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1676,7 +1693,7 @@ func (m *ValidateLabelsResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Violations = append(m.Violations, &Violation{})
-			if err := m.Violations[len(m.Violations)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Violations[len(m.Violations)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -1779,7 +1796,11 @@ func (m *ValidateLabelsResponse) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -1808,7 +1829,11 @@ func (m *ValidateLabelsResponse) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -1849,7 +1874,7 @@ func (m *ValidateLabelsResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateSelectorRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1976,7 +2001,11 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -2005,7 +2034,11 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -2054,7 +2087,7 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.FallbackStrategy = append(m.FallbackStrategy, &structpb1.Value{})
-			if err := (*structpb.Value)(m.FallbackStrategy[len(m.FallbackStrategy)-1]).UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := (*structpb.Value)(m.FallbackStrategy[len(m.FallbackStrategy)-1]).UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2088,7 +2121,7 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.BundleLabelSelector = append(m.BundleLabelSelector, &structpb1.Value{})
-			if err := (*structpb.Value)(m.BundleLabelSelector[len(m.BundleLabelSelector)-1]).UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := (*structpb.Value)(m.BundleLabelSelector[len(m.BundleLabelSelector)-1]).UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2142,7 +2175,11 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Expression = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Expression = stringValue
 			iNdEx = postIndex
 		case 7:
 			if wireType != 2 {
@@ -2177,9 +2214,9 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				m.Selector = &v1.LabelSelector{}
 			}
 			if unmarshal, ok := interface{}(m.Selector).(interface {
-				UnmarshalVT([]byte) error
+				UnmarshalVTUnsafe([]byte) error
 			}); ok {
-				if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
@@ -2219,9 +2256,9 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			m.NodeSelectorTerms = append(m.NodeSelectorTerms, &v1.NodeSelectorTerm{})
 			if unmarshal, ok := interface{}(m.NodeSelectorTerms[len(m.NodeSelectorTerms)-1]).(interface {
-				UnmarshalVT([]byte) error
+				UnmarshalVTUnsafe([]byte) error
 			}); ok {
-				if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
@@ -2260,7 +2297,11 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -2284,7 +2325,7 @@ func (m *ValidateSelectorRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateSelectorResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateSelectorResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -2363,7 +2404,7 @@ func (m *ValidateSelectorResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Violations = append(m.Violations, &Violation{})
-			if err := m.Violations[len(m.Violations)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Violations[len(m.Violations)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2417,7 +2458,7 @@ func (m *ValidateSelectorResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Constraints = append(m.Constraints, &Constraint{})
-			if err := m.Constraints[len(m.Constraints)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Constraints[len(m.Constraints)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2443,7 +2484,7 @@ func (m *ValidateSelectorResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Constraint) UnmarshalVT(dAtA []byte) error {
+func (m *Constraint) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -2502,7 +2543,11 @@ func (m *Constraint) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Source = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Source = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -2534,7 +2579,11 @@ func (m *Constraint) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Key = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Key = stringValue
 			iNdEx = postIndex
 		case 3:
 			if wireType != 2 {
@@ -2566,7 +2615,11 @@ func (m *Constraint) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Operator = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Operator = stringValue
 			iNdEx = postIndex
 		case 4:
 			if wireType != 2 {
@@ -2598,7 +2651,11 @@ func (m *Constraint) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Values = append(m.Values, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Values = append(m.Values, stringValue)
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -2622,7 +2679,7 @@ func (m *Constraint) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
+func (m *MatchSelectorRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -2749,7 +2806,11 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -2778,7 +2839,11 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -2827,7 +2892,7 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.FallbackStrategy = append(m.FallbackStrategy, &structpb1.Value{})
-			if err := (*structpb.Value)(m.FallbackStrategy[len(m.FallbackStrategy)-1]).UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := (*structpb.Value)(m.FallbackStrategy[len(m.FallbackStrategy)-1]).UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2861,7 +2926,7 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.BundleLabelSelector = append(m.BundleLabelSelector, &structpb1.Value{})
-			if err := (*structpb.Value)(m.BundleLabelSelector[len(m.BundleLabelSelector)-1]).UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := (*structpb.Value)(m.BundleLabelSelector[len(m.BundleLabelSelector)-1]).UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2915,7 +2980,11 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Expression = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Expression = stringValue
 			iNdEx = postIndex
 		case 7:
 			if wireType != 2 {
@@ -2950,9 +3019,9 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				m.Selector = &v1.LabelSelector{}
 			}
 			if unmarshal, ok := interface{}(m.Selector).(interface {
-				UnmarshalVT([]byte) error
+				UnmarshalVTUnsafe([]byte) error
 			}); ok {
-				if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
@@ -2992,9 +3061,9 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			m.NodeSelectorTerms = append(m.NodeSelectorTerms, &v1.NodeSelectorTerm{})
 			if unmarshal, ok := interface{}(m.NodeSelectorTerms[len(m.NodeSelectorTerms)-1]).(interface {
-				UnmarshalVT([]byte) error
+				UnmarshalVTUnsafe([]byte) error
 			}); ok {
-				if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
@@ -3033,7 +3102,11 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		case 10:
 			if wireType != 2 {
@@ -3065,7 +3138,7 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Nodes = append(m.Nodes, &LabeledNode{})
-			if err := m.Nodes[len(m.Nodes)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Nodes[len(m.Nodes)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -3091,7 +3164,7 @@ func (m *MatchSelectorRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *LabeledNode) UnmarshalVT(dAtA []byte) error {
+func (m *LabeledNode) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3150,7 +3223,11 @@ func (m *LabeledNode) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Name = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Name = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -3231,7 +3308,11 @@ func (m *LabeledNode) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -3260,7 +3341,11 @@ func (m *LabeledNode) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -3301,7 +3386,7 @@ func (m *LabeledNode) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *MatchSelectorResponse) UnmarshalVT(dAtA []byte) error {
+func (m *MatchSelectorResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3380,7 +3465,7 @@ func (m *MatchSelectorResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Violations = append(m.Violations, &Violation{})
-			if err := m.Violations[len(m.Violations)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Violations[len(m.Violations)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -3474,7 +3559,11 @@ func (m *MatchSelectorResponse) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Nodes = append(m.Nodes, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Nodes = append(m.Nodes, stringValue)
 			iNdEx = postIndex
 		case 7:
 			if wireType != 2 {
@@ -3506,7 +3595,7 @@ func (m *MatchSelectorResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Mismatches = append(m.Mismatches, &Mismatch{})
-			if err := m.Mismatches[len(m.Mismatches)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Mismatches[len(m.Mismatches)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -3540,7 +3629,7 @@ func (m *MatchSelectorResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Bundles = append(m.Bundles, &BundleMatch{})
-			if err := m.Bundles[len(m.Bundles)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Bundles[len(m.Bundles)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -3566,7 +3655,7 @@ func (m *MatchSelectorResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *BundleMatch) UnmarshalVT(dAtA []byte) error {
+func (m *BundleMatch) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3645,7 +3734,11 @@ func (m *BundleMatch) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Nodes = append(m.Nodes, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Nodes = append(m.Nodes, stringValue)
 			iNdEx = postIndex
 		case 3:
 			if wireType != 2 {
@@ -3677,7 +3770,7 @@ func (m *BundleMatch) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Mismatches = append(m.Mismatches, &Mismatch{})
-			if err := m.Mismatches[len(m.Mismatches)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Mismatches[len(m.Mismatches)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -3703,7 +3796,7 @@ func (m *BundleMatch) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Mismatch) UnmarshalVT(dAtA []byte) error {
+func (m *Mismatch) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3762,7 +3855,11 @@ func (m *Mismatch) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Node = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Node = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -3794,7 +3891,11 @@ func (m *Mismatch) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Key = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Key = stringValue
 			iNdEx = postIndex
 		case 3:
 			if wireType != 2 {
@@ -3826,7 +3927,11 @@ func (m *Mismatch) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Reason = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Reason = stringValue
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex

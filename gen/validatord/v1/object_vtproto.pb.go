@@ -14,6 +14,7 @@ import (
 	proto "google.golang.org/protobuf/proto"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	io "io"
+	unsafe "unsafe"
 )
 
 const (
@@ -1794,7 +1795,7 @@ func (m *Document) SizeVT() (n int) {
 	return n
 }
 
-func (m *Manifest) UnmarshalVT(dAtA []byte) error {
+func (m *Manifest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1853,7 +1854,11 @@ func (m *Manifest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Text = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Text = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -1885,7 +1890,11 @@ func (m *Manifest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Kind = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Kind = stringValue
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -1909,7 +1918,7 @@ func (m *Manifest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateJobRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1969,9 +1978,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Job.(*ValidateJobRequest_MpiJob); ok {
 				if unmarshal, ok := interface{}(oneof.MpiJob).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -1982,9 +1991,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v1.MPIJob{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2026,9 +2035,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Job.(*ValidateJobRequest_SparkApplication); ok {
 				if unmarshal, ok := interface{}(oneof.SparkApplication).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2039,9 +2048,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v11.SparkApplication{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2083,9 +2092,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Job.(*ValidateJobRequest_ScheduledSparkApplication); ok {
 				if unmarshal, ok := interface{}(oneof.ScheduledSparkApplication).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2096,9 +2105,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v11.ScheduledSparkApplication{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2139,12 +2148,12 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Job.(*ValidateJobRequest_Manifest); ok {
-				if err := oneof.Manifest.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Manifest.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &Manifest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Job = &ValidateJobRequest_Manifest{Manifest: v}
@@ -2181,9 +2190,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Previous.(*ValidateJobRequest_PreviousMpiJob); ok {
 				if unmarshal, ok := interface{}(oneof.PreviousMpiJob).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2194,9 +2203,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v1.MPIJob{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2238,9 +2247,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Previous.(*ValidateJobRequest_PreviousSparkApplication); ok {
 				if unmarshal, ok := interface{}(oneof.PreviousSparkApplication).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2251,9 +2260,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v11.SparkApplication{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2295,9 +2304,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Previous.(*ValidateJobRequest_PreviousScheduledSparkApplication); ok {
 				if unmarshal, ok := interface{}(oneof.PreviousScheduledSparkApplication).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2308,9 +2317,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v11.ScheduledSparkApplication{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -2351,12 +2360,12 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Previous.(*ValidateJobRequest_PreviousManifest); ok {
-				if err := oneof.PreviousManifest.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.PreviousManifest.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &Manifest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Previous = &ValidateJobRequest_PreviousManifest{PreviousManifest: v}
@@ -2393,9 +2402,9 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			m.Quotas = append(m.Quotas, &v12.ResourceQuota{})
 			if unmarshal, ok := interface{}(m.Quotas[len(m.Quotas)-1]).(interface {
-				UnmarshalVT([]byte) error
+				UnmarshalVTUnsafe([]byte) error
 			}); ok {
-				if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
@@ -2434,7 +2443,7 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.QuotaManifests = append(m.QuotaManifests, &Manifest{})
-			if err := m.QuotaManifests[len(m.QuotaManifests)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.QuotaManifests[len(m.QuotaManifests)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2487,7 +2496,11 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		case 13:
 			if wireType != 2 {
@@ -2519,7 +2532,11 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Namespace = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Namespace = stringValue
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -2543,7 +2560,7 @@ func (m *ValidateJobRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateJobResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateJobResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -2622,7 +2639,7 @@ func (m *ValidateJobResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Violations = append(m.Violations, &Violation{})
-			if err := m.Violations[len(m.Violations)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Violations[len(m.Violations)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2676,7 +2693,7 @@ func (m *ValidateJobResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Roles = append(m.Roles, &Role{})
-			if err := m.Roles[len(m.Roles)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Roles[len(m.Roles)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -2710,7 +2727,11 @@ func (m *ValidateJobResponse) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Kind = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Kind = stringValue
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -2734,7 +2755,7 @@ func (m *ValidateJobResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Role) UnmarshalVT(dAtA []byte) error {
+func (m *Role) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -2793,7 +2814,11 @@ func (m *Role) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Name = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Name = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 0 {
@@ -2893,7 +2918,11 @@ func (m *Role) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -2922,7 +2951,11 @@ func (m *Role) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -3020,7 +3053,11 @@ func (m *Role) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapkey > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapkey = string(dAtA[iNdEx:postStringIndexmapkey])
+					if intStringLenmapkey == 0 {
+						mapkey = ""
+					} else {
+						mapkey = unsafe.String(&dAtA[iNdEx], intStringLenmapkey)
+					}
 					iNdEx = postStringIndexmapkey
 				} else if fieldNum == 2 {
 					var stringLenmapvalue uint64
@@ -3049,7 +3086,11 @@ func (m *Role) UnmarshalVT(dAtA []byte) error {
 					if postStringIndexmapvalue > l {
 						return io.ErrUnexpectedEOF
 					}
-					mapvalue = string(dAtA[iNdEx:postStringIndexmapvalue])
+					if intStringLenmapvalue == 0 {
+						mapvalue = ""
+					} else {
+						mapvalue = unsafe.String(&dAtA[iNdEx], intStringLenmapvalue)
+					}
 					iNdEx = postStringIndexmapvalue
 				} else {
 					iNdEx = entryPreIndex
@@ -3090,7 +3131,7 @@ func (m *Role) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateProvisioningRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3150,9 +3191,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Provisioning.(*ValidateProvisioningRequest_NodePool); ok {
 				if unmarshal, ok := interface{}(oneof.NodePool).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3163,9 +3204,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v13.NodePool{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3207,9 +3248,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Provisioning.(*ValidateProvisioningRequest_NodeClaim); ok {
 				if unmarshal, ok := interface{}(oneof.NodeClaim).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3220,9 +3261,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v13.NodeClaim{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3264,9 +3305,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Provisioning.(*ValidateProvisioningRequest_Provisioner); ok {
 				if unmarshal, ok := interface{}(oneof.Provisioner).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3277,9 +3318,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v13.Provisioner{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3320,12 +3361,12 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Provisioning.(*ValidateProvisioningRequest_Manifest); ok {
-				if err := oneof.Manifest.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.Manifest.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &Manifest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Provisioning = &ValidateProvisioningRequest_Manifest{Manifest: v}
@@ -3362,9 +3403,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Previous.(*ValidateProvisioningRequest_PreviousNodePool); ok {
 				if unmarshal, ok := interface{}(oneof.PreviousNodePool).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3375,9 +3416,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v13.NodePool{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3419,9 +3460,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Previous.(*ValidateProvisioningRequest_PreviousNodeClaim); ok {
 				if unmarshal, ok := interface{}(oneof.PreviousNodeClaim).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3432,9 +3473,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v13.NodeClaim{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3476,9 +3517,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			}
 			if oneof, ok := m.Previous.(*ValidateProvisioningRequest_PreviousProvisioner); ok {
 				if unmarshal, ok := interface{}(oneof.PreviousProvisioner).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3489,9 +3530,9 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			} else {
 				v := &v13.Provisioner{}
 				if unmarshal, ok := interface{}(v).(interface {
-					UnmarshalVT([]byte) error
+					UnmarshalVTUnsafe([]byte) error
 				}); ok {
-					if err := unmarshal.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+					if err := unmarshal.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 						return err
 					}
 				} else {
@@ -3532,12 +3573,12 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if oneof, ok := m.Previous.(*ValidateProvisioningRequest_PreviousManifest); ok {
-				if err := oneof.PreviousManifest.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := oneof.PreviousManifest.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 			} else {
 				v := &Manifest{}
-				if err := v.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				if err := v.UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 					return err
 				}
 				m.Previous = &ValidateProvisioningRequest_PreviousManifest{PreviousManifest: v}
@@ -3592,7 +3633,11 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -3616,7 +3661,7 @@ func (m *ValidateProvisioningRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateProvisioningResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateProvisioningResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3695,7 +3740,7 @@ func (m *ValidateProvisioningResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Violations = append(m.Violations, &Violation{})
-			if err := m.Violations[len(m.Violations)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Violations[len(m.Violations)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -3749,7 +3794,11 @@ func (m *ValidateProvisioningResponse) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Kind = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Kind = stringValue
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -3773,7 +3822,7 @@ func (m *ValidateProvisioningResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateManifestsRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateManifestsRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -3831,10 +3880,7 @@ func (m *ValidateManifestsRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Manifests = append(m.Manifests[:0], dAtA[iNdEx:postIndex]...)
-			if m.Manifests == nil {
-				m.Manifests = []byte{}
-			}
+			m.Manifests = dAtA[iNdEx:postIndex]
 			iNdEx = postIndex
 		case 2:
 			if wireType != 0 {
@@ -3885,7 +3931,11 @@ func (m *ValidateManifestsRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		case 4:
 			if wireType != 2 {
@@ -3917,7 +3967,11 @@ func (m *ValidateManifestsRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Namespace = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Namespace = stringValue
 			iNdEx = postIndex
 		case 5:
 			if wireType != 0 {
@@ -3961,7 +4015,7 @@ func (m *ValidateManifestsRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ValidateManifestsResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ValidateManifestsResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -4040,7 +4094,7 @@ func (m *ValidateManifestsResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Documents = append(m.Documents, &Document{})
-			if err := m.Documents[len(m.Documents)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Documents[len(m.Documents)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -4066,7 +4120,7 @@ func (m *ValidateManifestsResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Document) UnmarshalVT(dAtA []byte) error {
+func (m *Document) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -4125,7 +4179,11 @@ func (m *Document) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.ApiVersion = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.ApiVersion = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -4157,7 +4215,11 @@ func (m *Document) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Kind = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Kind = stringValue
 			iNdEx = postIndex
 		case 3:
 			if wireType != 2 {
@@ -4189,7 +4251,11 @@ func (m *Document) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Name = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Name = stringValue
 			iNdEx = postIndex
 		case 4:
 			if wireType != 2 {
@@ -4221,7 +4287,11 @@ func (m *Document) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			s := string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			s := stringValue
 			m.Namespace = &s
 			iNdEx = postIndex
 		case 5:
@@ -4294,7 +4364,7 @@ func (m *Document) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Violations = append(m.Violations, &Violation{})
-			if err := m.Violations[len(m.Violations)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Violations[len(m.Violations)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -4367,7 +4437,11 @@ func (m *Document) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			s := string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			s := stringValue
 			m.File = &s
 			iNdEx = postIndex
 		default:

@@ -9,6 +9,7 @@ import (
 	protohelpers "github.com/planetscale/vtprotobuf/protohelpers"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	io "io"
+	unsafe "unsafe"
 )
 
 const (
@@ -446,7 +447,7 @@ func (m *Candidate) SizeVT() (n int) {
 	return n
 }
 
-func (m *ExplainPlacementRequest) UnmarshalVT(dAtA []byte) error {
+func (m *ExplainPlacementRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -504,10 +505,7 @@ func (m *ExplainPlacementRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Manifests = append(m.Manifests[:0], dAtA[iNdEx:postIndex]...)
-			if m.Manifests == nil {
-				m.Manifests = []byte{}
-			}
+			m.Manifests = dAtA[iNdEx:postIndex]
 			iNdEx = postIndex
 		case 2:
 			if wireType != 0 {
@@ -558,7 +556,11 @@ func (m *ExplainPlacementRequest) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Disable = append(m.Disable, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Disable = append(m.Disable, stringValue)
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
@@ -582,7 +584,7 @@ func (m *ExplainPlacementRequest) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *ExplainPlacementResponse) UnmarshalVT(dAtA []byte) error {
+func (m *ExplainPlacementResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -681,7 +683,7 @@ func (m *ExplainPlacementResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Placements = append(m.Placements, &Placement{})
-			if err := m.Placements[len(m.Placements)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Placements[len(m.Placements)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -715,7 +717,7 @@ func (m *ExplainPlacementResponse) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Invalid = append(m.Invalid, &Document{})
-			if err := m.Invalid[len(m.Invalid)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Invalid[len(m.Invalid)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -741,7 +743,7 @@ func (m *ExplainPlacementResponse) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Placement) UnmarshalVT(dAtA []byte) error {
+func (m *Placement) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -800,7 +802,11 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Kind = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Kind = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -832,7 +838,11 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Name = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Name = stringValue
 			iNdEx = postIndex
 		case 3:
 			if wireType != 2 {
@@ -864,7 +874,11 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			s := string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			s := stringValue
 			m.Namespace = &s
 			iNdEx = postIndex
 		case 4:
@@ -897,7 +911,11 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Role = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Role = stringValue
 			iNdEx = postIndex
 		case 5:
 			if wireType != 0 {
@@ -968,7 +986,7 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			m.Candidates = append(m.Candidates, &Candidate{})
-			if err := m.Candidates[len(m.Candidates)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+			if err := m.Candidates[len(m.Candidates)-1].UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex
@@ -1002,7 +1020,11 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			s := string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			s := stringValue
 			m.Shortfall = &s
 			iNdEx = postIndex
 		case 9:
@@ -1047,7 +1069,7 @@ func (m *Placement) UnmarshalVT(dAtA []byte) error {
 	}
 	return nil
 }
-func (m *Candidate) UnmarshalVT(dAtA []byte) error {
+func (m *Candidate) UnmarshalVTUnsafe(dAtA []byte) error {
 	l := len(dAtA)
 	iNdEx := 0
 	for iNdEx < l {
@@ -1106,7 +1128,11 @@ func (m *Candidate) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Kind = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Kind = stringValue
 			iNdEx = postIndex
 		case 2:
 			if wireType != 2 {
@@ -1138,7 +1164,11 @@ func (m *Candidate) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Name = string(dAtA[iNdEx:postIndex])
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Name = stringValue
 			iNdEx = postIndex
 		case 3:
 			if wireType != 0 {
@@ -1210,7 +1240,11 @@ func (m *Candidate) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Reasons = append(m.Reasons, string(dAtA[iNdEx:postIndex]))
+			var stringValue string
+			if intStringLen > 0 {
+				stringValue = unsafe.String(&dAtA[iNdEx], intStringLen)
+			}
+			m.Reasons = append(m.Reasons, stringValue)
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
