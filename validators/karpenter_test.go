@@ -20,8 +20,10 @@ func TestNodePool(t *testing.T) {
 		{node("nodeClassRef: {kind: Ec2NodeClass}"), "warning karpenter.near-miss spec.template.spec.nodeClassRef.kind → EC2NodeClass"},
 		{node("nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass}"), ""},
 		{node("taints: [{key: a, effect: NoSchedule, timeAdded: []}]"), "controller schema.decode spec.template.spec.taints[0].timeAdded"},
-		{node("taints: [{key: a, effect: NoSchedule, timeAdded: 2027-01-01t00:00:00z}]"),
-			"controller schema.decode spec.template.spec.taints[0].timeAdded → 2027-01-01T00:00:00Z"},
+		{
+			node("taints: [{key: a, effect: NoSchedule, timeAdded: 2027-01-01t00:00:00z}]"),
+			"controller schema.decode spec.template.spec.taints[0].timeAdded → 2027-01-01T00:00:00Z",
+		},
 		{"metadata: {creationTimestamp: 2027-01-01t00:00:00z}", "admission schema.pattern metadata.creationTimestamp"},
 		{node("expireAfter: 14d"), "admission schema.pattern spec.template.spec.expireAfter → 336h"},
 		{"spec: {weight: null, limits: null, replicas: 2147483648}", "admission karpenter.static spec.replicas"},

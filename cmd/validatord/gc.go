@@ -8,13 +8,13 @@ import (
 )
 
 // paceCollector lets some garbage gather between collections, unless GOGC is set. With a few MiB
-// live, Go's default would collect hundreds of times a second. A large heap keeps that default.
+// live, Go's default would collect hundreds of times a second. A large heap may grow by half.
 func paceCollector(args []string) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case len(args) > 0 && args[0] == "serve":
 		// A sidecar's memory is paid for in every pod.
-		keepHeadroom(10 << 20)
+		keepHeadroom(9 << 20)
 	default:
 		keepHeadroom(24 << 20)
 	}
@@ -25,7 +25,7 @@ func keepHeadroom(bytes uint64) {
 	const smallestHeap = 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(100, 100*bytes/max(live[0].Value.Uint64(), smallestHeap))))
+	debug.SetGCPercent(int(max(50, 100*bytes/max(live[0].Value.Uint64(), smallestHeap))))
 	// This runs once the next collection has found its object dead.
 	runtime.AddCleanup(new(*byte), keepHeadroom, bytes)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"maps"
-
 	"slices"
 	"strings"
 	"testing"
