@@ -52,7 +52,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}
 	if _, err := exec.LookPath("h2load"); err != nil {
 		log.Print("h2load is not installed, so the service is not timed")
-		return nil //nolint:nilerr // A missing tool is skipped.
+		return nil
 	}
 	return b.timeService(ctx, sets)
 }

@@ -4,7 +4,6 @@
 package e2e
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -80,27 +79,38 @@ func kubectl(t *testing.T, args ...string) []string {
 type process struct {
 	*exec.Cmd
 	GRPC, HTTP string
+	logFile    string
 }
 
 func serve(t *testing.T, args ...string) process {
 	t.Helper()
-	p := process{Cmd: command(t.Context(), append([]string{program, "serve", "--grpc-addr=127.0.0.1:0", "--http-addr=127.0.0.1:0"}, args...)...)}
-	stderr, err := p.StderrPipe()
-	if err := errors.Join(err, p.Start()); err != nil {
+	p := process{
+		Cmd:     command(t.Context(), append([]string{program, "serve", "--grpc-addr=127.0.0.1:0", "--http-addr=127.0.0.1:0"}, args...)...),
+		logFile: filepath.Join(t.TempDir(), "log"),
+	}
+	stderr, err := os.Create(p.logFile)
+	p.Stderr = stderr
+	if err := errors.Join(err, p.Start(), stderr.Close()); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = p.Wait() })
-	var said strings.Builder
-	for lines := bufio.NewScanner(stderr); p.HTTP == "" && lines.Scan(); said.Write(lines.Bytes()) {
-		var entry struct{ GRPC, HTTP string }
-		_ = json.Unmarshal(lines.Bytes(), &entry)
-		p.GRPC, p.HTTP = entry.GRPC, entry.HTTP
-	}
-	if p.HTTP == "" {
-		t.Fatal("the server did not start: ", &said)
-	}
-	go func() { _, _ = io.Copy(io.Discard, stderr) }()
+	eventually(t, "the server starts", func() bool {
+		for line := range strings.Lines(p.log()) {
+			var entry struct{ GRPC, HTTP string }
+			if json.Unmarshal([]byte(line), &entry) == nil && entry.HTTP != "" {
+				p.GRPC, p.HTTP = entry.GRPC, entry.HTTP
+			} else if strings.HasPrefix(line, "validatord:") {
+				t.Fatal(line)
+			}
+		}
+		return p.HTTP != ""
+	})
 	return p
+}
+
+func (p process) log() string {
+	text, _ := os.ReadFile(p.logFile)
+	return string(text)
 }
 
 func (p process) stop(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -37,18 +36,20 @@ func (p process) dial(t *testing.T) rpc.ValidatorServiceClient {
 }
 
 func TestSIGTERMFailsNoAcceptedCall(t *testing.T) {
-	p, file := serve(t, "--shutdown-delay=300ms"), cases.Base("MPIJob")
+	const delay = 300 * time.Millisecond
+	p, file := serve(t, "--shutdown-delay="+delay.String(), "--log-level=debug"), cases.Base("MPIJob")
 	service := p.dial(t)
 	var answered atomic.Int64
 	var clients sync.WaitGroup
-	// Each client calls until it fails, which must be at a closed port: its call was never accepted.
+	var closing atomic.Pointer[time.Time]
+	// Each client calls until the port is closed.
 	until := func(call func() error) {
 		clients.Go(func() {
 			err := call()
 			for ; err == nil; err = call() {
 				answered.Add(1)
 			}
-			if !strings.Contains(err.Error(), syscall.ECONNREFUSED.Error()) && !strings.Contains(err.Error(), "connection error") {
+			if at := closing.Load(); at == nil || time.Now().Before(*at) {
 				t.Error(err)
 			}
 		})
@@ -67,8 +68,12 @@ func TestSIGTERMFailsNoAcceptedCall(t *testing.T) {
 		})
 	}
 	eventually(t, "there is load", func() bool { return answered.Load() > 1000 })
+	closing.Store(new(time.Now().Add(delay)))
 	p.stop(t)
 	clients.Wait()
+	if accepted := strings.Count(p.log(), `"msg":"call"`); accepted != int(answered.Load()) {
+		t.Errorf("the server took %d calls, and its clients got %d answers", accepted, answered.Load())
+	}
 }
 
 func repeat(count int, format string) string {
