@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -23,7 +24,7 @@ type source struct {
 func readSource(packages ...string) (*source, error) {
 	s := &source{markers: map[string]markers{}}
 	for _, path := range packages {
-		dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", path).Output() //nolint:gosec // The paths are constants of this program.
+		dir, err := exec.CommandContext(context.Background(), "go", "list", "-f", "{{.Dir}}", path).Output() //nolint:gosec // The paths are constants of this program.
 		if err != nil {
 			return nil, fmt.Errorf("finding %s: %w", path, err)
 		}
