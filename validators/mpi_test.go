@@ -39,6 +39,8 @@ func TestPods(t *testing.T) {
 		{"dnsConfig: {searches: [" + strings.Repeat("a,", 30) + "a]}", ""},
 		{"dnsConfig: {searches: [" + strings.Repeat("a,", 31) + "a]}", "launch pod.dns POD.dnsConfig.searches"},
 		{"volumes: [{name: date}]", "launch pod.mount.volume" + at + "volumeMounts[0].name → date"},
+		{"volumes: [{name: data, persistentVolumeClaim: {claimName: train-worker-0-own}}, {name: own, ephemeral: {volumeClaimTemplate: {spec: {" +
+			"accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]", "launch pod.volume.source POD.volumes[0].persistentVolumeClaim.claimName"},
 		{"volumes: [{name: 7}]", `admission schema.type POD.volumes[0].name → "7"`},
 		{container("volumeMounts: [{name: mpi-job-config, mountPath: /hosts}]"), "launch pod.mount.volume" + at + "volumeMounts[0].name"},
 		{container("resources: {limits: {gpu: 1}}"), "launch pod.resources.name" + at + "resources.limits[gpu] → nvidia.com/gpu"},

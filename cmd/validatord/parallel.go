@@ -18,13 +18,13 @@ func inOrder[R any](parts iter.Seq[part], work func(part) R) iter.Seq[R] {
 	}
 	return func(yield func(R) bool) {
 		cores := runtime.GOMAXPROCS(0)
-		todo, ordered, stop := make(chan batch, 2*cores), make(chan batch, 2*cores), make(chan struct{})
+		queue, ordered, stop := make(chan batch, 2*cores), make(chan batch, 2*cores), make(chan struct{})
 		var running sync.WaitGroup
 		defer running.Wait()
 		defer close(stop)
 		for range cores {
 			running.Go(func() {
-				for b := range todo {
+				for b := range queue {
 					results := make([]R, len(b.parts))
 					for i, p := range b.parts {
 						results[i] = work(p)
@@ -35,12 +35,12 @@ func inOrder[R any](parts iter.Seq[part], work func(part) R) iter.Seq[R] {
 		}
 		running.Go(func() {
 			defer close(ordered)
-			defer close(todo)
+			defer close(queue)
 			for group := range batches(parts) {
 				b := batch{group, make(chan []R, 1)}
 				select {
 				case ordered <- b:
-					todo <- b
+					queue <- b
 				case <-stop:
 					return
 				}

@@ -63,7 +63,11 @@ func (j *job) derivePod(root report.Field, role string, template *kubev1.PodTemp
 	} else if len(spec.GetDnsConfig().GetSearches()) > 0 {
 		j.addSearch(at, spec)
 	}
-	return pod.Pod{Labels: labels, Annotations: template.GetMetadata().GetAnnotations(), Spec: spec}
+	derived := pod.Pod{Labels: labels, Annotations: template.GetMetadata().GetAnnotations(), Spec: spec}
+	if role == worker {
+		derived.Name = j.name + "-worker-0"
+	}
+	return derived
 }
 
 // addVolume adds a volume that the operator mounts in the first container, and reports what stands in its way.
