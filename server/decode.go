@@ -44,8 +44,8 @@ func (e *exchange) decodeBatch(body []byte, batch *validatordv1.ValidateBatchReq
 	if json.Unmarshal(body, &envelope, lenient, json.RejectUnknownMembers(true)) != nil {
 		return unmarshalJSON(body, batch)
 	}
-	if limit := e.server.validator.Limits().BatchItems; len(envelope.Items) > limit {
-		return &validators.RequestError{Field: "items", Reason: fmt.Sprintf("there are %d items; the limit is %d", len(envelope.Items), limit), OverLimit: true}
+	if err := e.server.validator.CheckBatchSize(len(envelope.Items)); err != nil {
+		return err
 	}
 	e.badItems = map[int]*status.Status{}
 	for i, text := range envelope.Items {

@@ -13,8 +13,8 @@ func (v *Validator) ValidateBatch(ctx context.Context, request *validatordv1.Val
 	if len(items) == 0 {
 		return nil, badRequest("items", "there is nothing to check; add an item")
 	}
-	if len(items) > v.limits.BatchItems {
-		return nil, overLimit("items", "there are %d items; the limit is %d", len(items), v.limits.BatchItems)
+	if err := v.CheckBatchSize(len(items)); err != nil {
+		return nil, err
 	}
 	response := &validatordv1.ValidateBatchResponse{Valid: true, Outcomes: make([]*validatordv1.Outcome, len(items))}
 	outcomes := make([]validatordv1.Outcome, len(items))
@@ -42,6 +42,14 @@ func (v *Validator) ValidateBatch(ctx context.Context, request *validatordv1.Val
 		outcome.Id, response.Outcomes[i], response.Valid = item.GetId(), outcome, response.GetValid() && valid
 	}
 	return response, nil
+}
+
+// CheckBatchSize refuses too many items. A transport may ask before it decodes them.
+func (v *Validator) CheckBatchSize(items int) error {
+	if items > v.limits.BatchItems {
+		return overLimit("items", "there are %d items; the limit is %d", items, v.limits.BatchItems)
+	}
+	return nil
 }
 
 func (v *Validator) answer(ctx context.Context, item *validatordv1.Item, outcome *validatordv1.Outcome) (valid bool, _ error) {

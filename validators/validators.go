@@ -90,6 +90,3 @@ func unknownRule(field, prefix string) error {
 	}
 	return badRequest(field, "no rule is or starts with %q", prefix)
 }
-
-// Limits returns the limits in force.
-func (v *Validator) Limits() Limits { return v.limits }

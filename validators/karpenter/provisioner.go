@@ -134,13 +134,11 @@ func validateThresholds(at report.Field, thresholds map[string]string) {
 
 // OfProvisioner returns what a valid Provisioner offers.
 func OfProvisioner(object *karpenterv1.Provisioner) Pool {
-	spec := object.GetSpec()
+	spec := pod.OrEmpty(object.GetSpec())
 	pool := offer(spec.GetRequirements(), spec.GetLabels(), spec.GetTaints())
 	pool.Requirements = append(pool.Requirements, requirement.FromLabels(map[string]string{provisionerKey: object.GetMetadata().GetName()})...)
 	// AWS was the only provider of this API.
 	pool.Limits, pool.Provider = quantity.ListOf(spec.GetLimits().GetResources()), AWSGroup
-	if spec != nil {
-		pool.Weight = spec.Weight
-	}
+	pool.Weight = spec.Weight
 	return pool
 }

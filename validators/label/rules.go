@@ -62,6 +62,13 @@ func (s *Syntax) Validate(at report.Field, rule *report.Rule, name string) bool 
 	return fault == ""
 }
 
+// Refuse is Validate for a name that others are made from, so that a bad one is reported only once.
+func (s *Syntax) Refuse(at report.Field, rule *report.Rule, name string) {
+	if fault := s.Fault(name); fault != "" {
+		at.Refuse(rule, s.Mend(name), "%q %s", name, fault)
+	}
+}
+
 // MendKey returns a valid key that is close to the given one, or "" if none is obvious.
 func MendKey(key string) string {
 	prefix, name, prefixed := strings.Cut(key, "/")

@@ -35,6 +35,13 @@ var (
 	})
 )
 
+// WarnOfRepeat reports a key that was given more than once.
+func (n *Node) WarnOfRepeat(at report.Field) {
+	if n.Repeated {
+		at.OnKey().Report(RepeatRule, "%q is given more than once; only this last one counts", n.Text)
+	}
+}
+
 // Limits bound the work on one document.
 type Limits struct {
 	// Bytes bounds a document's text, and its size with aliases expanded.

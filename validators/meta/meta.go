@@ -94,13 +94,11 @@ func Validate(root report.Field, metadata *kubev1.ObjectMeta, namespaced bool) {
 			nameAt.Refuse(nameRule, "", "the object has no name; add name or generateName")
 		}
 		nameAt.Spoil()
-	} else if fault := label.Subdomain.Fault(name); fault != "" {
-		nameAt.Refuse(nameRule, label.Subdomain.Mend(name), "%q %s", name, fault)
+	} else {
+		label.Subdomain.Refuse(nameAt, nameRule, name)
 	}
 	if namespace := metadata.GetNamespace(); namespaced && namespace != "" {
-		if fault := label.DNSLabel.Fault(namespace); fault != "" {
-			at.Child("namespace").Refuse(namespaceRule, label.DNSLabel.Mend(namespace), "%q %s", namespace, fault)
-		}
+		label.DNSLabel.Refuse(at.Child("namespace"), namespaceRule, namespace)
 	}
 	label.Validate(at.Child("labels"), metadata.GetLabels())
 	ValidateAnnotations(at.Child("annotations"), metadata.GetAnnotations())

@@ -1,9 +1,6 @@
 package pod
 
 import (
-	"maps"
-	"slices"
-
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/report"
 )
@@ -28,9 +25,6 @@ var (
 		Example: "# PodSpec\n{volumes: [{name: data}], containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data, mountPropagation: Bidirectional}]}]}",
 	})
 )
-
-// maxVolumesGuessed keeps the guess at a misspelt volume from costing more as the pod grows.
-const maxVolumesGuessed = 64
 
 func (c *checker) validateMounts(at report.Field, container *kubev1.Container) {
 	paths, mounted := map[string]bool{}, map[string]bool{}
@@ -68,10 +62,7 @@ func (c *checker) findVolume(at report.Field, name string) *kubev1.Volume {
 		return volume
 	}
 	if at.Needs(mountVolumeRule, "name", name) && c.volumeNamesIntact {
-		meant := ""
-		if len(c.volumes) <= maxVolumesGuessed {
-			meant = at.Nearest(name, slices.Sorted(maps.Keys(c.volumes)))
-		}
+		meant := report.NearestKey(at, name, c.volumes)
 		at.Child("name").Suggest(mountVolumeRule, meant, "the pod has no volume %q; add it, or mend the name", name)
 	}
 	return nil

@@ -52,9 +52,7 @@ func readLabels(at report.Field, object *manifest.Node) map[string]string {
 	labels := make(map[string]string, len(object.Children)/2)
 	for key, value := range object.Members {
 		at := at.Key(key.Key())
-		if key.Repeated {
-			at.OnKey().Report(manifest.RepeatRule, "%q is given more than once; only this last one counts", key.Text)
-		}
+		key.WarnOfRepeat(at)
 		switch {
 		case key.Kind != manifest.String:
 			at.OnKey().Refuse(textRule, strconv.Quote(key.Text), "key %q is not read as a string; quote it", key.Text)

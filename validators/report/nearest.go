@@ -1,6 +1,8 @@
 package report
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -67,4 +69,15 @@ func (f Field) Nearest(word string, candidates []string) string {
 		return ""
 	}
 	return Nearest(word, candidates)
+}
+
+// maxKeysGuessed keeps a guess among the subject's own names from costing more as the subject grows.
+const maxKeysGuessed = 64
+
+// NearestKey is Field.Nearest among the keys of a map, if they are few.
+func NearestKey[V any](at Field, word string, known map[string]V) string {
+	if len(known) > maxKeysGuessed {
+		return ""
+	}
+	return at.Nearest(word, slices.Sorted(maps.Keys(known)))
 }

@@ -80,18 +80,12 @@ func (b *binder) object(at report.Field, node *manifest.Node, into reflect.Value
 			continue
 		}
 		fieldAt := at.Child(f.name)
-		warnOfRepeat(fieldAt, key)
+		key.WarnOfRepeat(fieldAt)
 		if value.Kind != manifest.Null {
 			b.field(fieldAt, value, into.Field(f.index), f, how)
 		}
 	}
 	b.parents = b.parents[:len(b.parents)-1]
-}
-
-func warnOfRepeat(at report.Field, key *manifest.Node) {
-	if key.Repeated {
-		at.OnKey().Report(manifest.RepeatRule, "%q is given more than once; only this last one counts", key.Text)
-	}
 }
 
 func (b *binder) field(at report.Field, node *manifest.Node, into reflect.Value, f *field, how mode) {
@@ -146,7 +140,7 @@ func (b *binder) entries(at report.Field, node *manifest.Node, into reflect.Valu
 			name = new(key.Key())
 		}
 		entryAt := at.Key(*name)
-		warnOfRepeat(entryAt, key)
+		key.WarnOfRepeat(entryAt)
 		if value.Kind == manifest.Null && how == byCRD {
 			continue
 		}

@@ -57,9 +57,7 @@ func newApplication(root, at report.Field, object meta.Object, spec *sparkv1.Spa
 		labels: object.GetMetadata().GetLabels(), labelsAt: root.Child("metadata").Child("labels"),
 	}
 	a.name, a.nameAt = meta.Name(root, object.GetMetadata())
-	if fault := label.ServiceName.Fault(a.name); fault != "" {
-		a.nameAt.Refuse(nameRule, label.ServiceName.Mend(a.name), "%q %s", a.name, fault)
-	}
+	label.ServiceName.Refuse(a.nameAt, nameRule, a.name)
 	return a
 }
 

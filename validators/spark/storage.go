@@ -3,7 +3,6 @@ package spark
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,11 +26,7 @@ var (
 	})
 )
 
-const (
-	localDirPrefix = "spark-local-dir-"
-	// maxVolumesGuessed keeps the guess at a misspelt volume from costing more as the spec grows.
-	maxVolumesGuessed = 64
-)
+const localDirPrefix = "spark-local-dir-"
 
 // storage gathers a pod's volumes, and the mounts of Spark's container.
 type storage struct {
@@ -137,10 +132,7 @@ func (s *storage) reportMissing(at report.Field, name string, known map[string]i
 	if !s.application.at.Child("volumes").Intact() {
 		return
 	}
-	meant := ""
-	if len(known) <= maxVolumesGuessed {
-		meant = at.Nearest(name, slices.Sorted(maps.Keys(known)))
-	}
+	meant := report.NearestKey(at, name, known)
 	if strings.HasPrefix(name, localDirPrefix) {
 		at.Suggest(localDirRule, meant, "the application has no volume %q; add it, or mend the name", name)
 	} else {
