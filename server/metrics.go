@@ -34,10 +34,11 @@ type metrics struct {
 	verdicts   map[string]*verdicts
 	violations *prometheus.CounterVec
 	reviews    *prometheus.CounterVec
+	skipped    prometheus.Counter
 	panics     prometheus.Counter
 }
 
-type verdicts struct{ valid, invalid, skipped prometheus.Counter }
+type verdicts struct{ valid, invalid prometheus.Counter }
 
 // method is one RPC, with its series.
 type method struct {
@@ -69,8 +70,9 @@ func newMetrics(s *Server) *metrics {
 		names = append(names, kind.Name)
 	}
 	for _, name := range names {
-		m.verdicts[name] = &verdicts{byKind.WithLabelValues(name, "valid"), byKind.WithLabelValues(name, "invalid"), byKind.WithLabelValues(otherKind, "skipped")}
+		m.verdicts[name] = &verdicts{byKind.WithLabelValues(name, "valid"), byKind.WithLabelValues(name, "invalid")}
 	}
+	m.skipped = byKind.WithLabelValues(otherKind, "skipped")
 
 	gauge := func(name, help string, value func() int64) {
 		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
@@ -159,7 +161,7 @@ func (m *metrics) countReply(reply proto.Message) {
 	case *validatordv1.ValidateManifestsResponse:
 		for _, document := range reply.GetDocuments() {
 			if document.GetSkipped() {
-				m.verdicts[otherKind].skipped.Inc()
+				m.skipped.Inc()
 			} else {
 				m.count(document.GetKind(), document)
 			}

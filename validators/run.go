@@ -52,7 +52,7 @@ func (r *Run) Learn(chunk manifest.Chunk) error {
 	}
 	for document := range chunk.Documents(r.validator.text) {
 		s := r.read(document)
-		if s.kind == nil || s.kind.IsJob {
+		if s.kind == nil || s.kind.IsJob || s.kind != quotaKind && !r.placement {
 			s.finish()
 			continue
 		}
@@ -63,7 +63,7 @@ func (r *Run) Learn(chunk manifest.Chunk) error {
 			if err := r.quotas.add("manifests", &s); err != nil {
 				return err
 			}
-		} else if place := placeOf(s.object); place != nil && r.placement {
+		} else if place := placeOf(s.object); place != nil {
 			r.places = append(r.places, place)
 		}
 	}

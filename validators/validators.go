@@ -26,7 +26,7 @@ type Limits struct {
 	BatchItems int
 	// Violations is how many violations one result lists. The rest are counted.
 	Violations int
-	// Comparisons bounds the steps of holding selectors against nodes, and jobs against pools or quotas.
+	// Comparisons bounds the steps of holding selectors against nodes, and jobs against pools.
 	Comparisons int
 }
 

@@ -26,13 +26,13 @@ var (
 
 // Label keys that placement needs too.
 const (
-	NodePoolKey     = "karpenter.sh/nodepool"
 	CapacityTypeKey = "karpenter.sh/capacity-type"
 	HostnameKey     = "kubernetes.io/hostname"
 	AWSGroup        = "karpenter.k8s.aws"
 )
 
 const (
+	nodePoolKey    = "karpenter.sh/nodepool"
 	provisionerKey = "karpenter.sh/provisioner-name"
 	zoneKey        = "topology.kubernetes.io/zone"
 	regionKey      = "topology.kubernetes.io/region"
@@ -100,8 +100,8 @@ func (p *Pool) LeavesOpen(key string) bool {
 	}
 }
 
-// IsOwnKey reports whether a key is under Karpenter's domain, by the CRD's loose test.
-func IsOwnKey(key string) bool { return strings.HasSuffix(firstPart(key), "karpenter.sh") }
+// isOwnKey reports whether a key is under Karpenter's domain, by the CRD's loose test.
+func isOwnKey(key string) bool { return strings.HasSuffix(firstPart(key), "karpenter.sh") }
 
 func firstPart(key string) string {
 	first, _, _ := strings.Cut(key, "/")
@@ -125,13 +125,13 @@ func (d dialect) restriction(at report.Field, key string) (reason, meant string)
 	const own = "is set by Karpenter on each node; remove it"
 	switch {
 	case slices.Contains(commonKeys, key):
-	case key == HostnameKey, key == NodePoolKey && d.kind == nodePool, key == provisionerKey && d.kind == provisioner:
+	case key == HostnameKey, key == nodePoolKey && d.kind == nodePool, key == provisionerKey && d.kind == provisioner:
 		return own, ""
 	case d.kind == provisioner:
 		if domain, _, prefixed := strings.Cut(key, "/"); prefixed && isRestrictedDomain(domain) {
 			return "is under a restricted domain; use a well-known key, or a domain of your own", at.Nearest(key, commonKeys)
 		}
-	case IsOwnKey(key) && key != NodePoolKey:
+	case isOwnKey(key) && key != nodePoolKey:
 		return "is under karpenter.sh, which is restricted; use a domain of your own", at.Nearest(key, commonKeys)
 	case d.aws && strings.HasSuffix(firstPart(key), AWSGroup) && !slices.Contains(awsKeys, key):
 		return "is not a label of the AWS provider; mend it, or use a domain of your own", at.Nearest(key, awsKeys)

@@ -153,7 +153,7 @@ func OfNodePool(object *karpenterv1.NodePool) Pool {
 	class := node.GetNodeClassRef()
 	pool := offer(node.GetRequirements(), spec.GetTemplate().GetMetadata().GetLabels(), node.GetTaints())
 	pool.Requirements = append(pool.Requirements, requirement.FromLabels(map[string]string{
-		NodePoolKey: object.GetMetadata().GetName(), "karpenter.sh/registered": "true", "karpenter.sh/initialized": "true",
+		nodePoolKey: object.GetMetadata().GetName(), "karpenter.sh/registered": "true", "karpenter.sh/initialized": "true",
 		class.GetGroup() + "/" + strings.ToLower(class.GetKind()): class.GetName(),
 	})...)
 	pool.Weight, pool.Limits, pool.Static, pool.Provider = spec.Weight, quantity.ListOf(spec.GetLimits()), spec.Replicas != nil, class.GetGroup()

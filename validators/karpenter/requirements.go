@@ -69,9 +69,7 @@ func validateRequirements[R requirement.Written](d dialect, at report.Field, req
 func (d dialect) validateRequirement(at report.Field, r requirement.Written) {
 	key, operator, values := r.GetKey(), r.GetOperator(), r.GetValues()
 	if d.kind == provisioner {
-		if key != "topology.ebs.csi.aws.com/zone" {
-			key = normalize(key)
-		}
+		key = normalize(key)
 		at.Child("operator").OneOf(operatorRule, operator,
 			requirement.In, requirement.NotIn, requirement.Exists, requirement.DoesNotExist, requirement.Gt, requirement.Lt)
 	}

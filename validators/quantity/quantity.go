@@ -78,13 +78,6 @@ func Sum(a, b Quantity) Quantity {
 	return sum
 }
 
-// Difference returns a - b.
-func Difference(a, b Quantity) Quantity {
-	difference := a.DeepCopy()
-	difference.Sub(b)
-	return difference
-}
-
 // Times returns q × n.
 func Times(q Quantity, n int64) Quantity {
 	product := q.DeepCopy()

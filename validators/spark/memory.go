@@ -54,10 +54,10 @@ func (s setting) mebibytes(fallback, bareUnit int64) int64 {
 		size, known = bareUnit, true
 	}
 	count, err := strconv.ParseInt(number, 10, 64)
-	_, isQuantity := quantity.Parse(s.text)
-	switch {
-	case err == nil && known && count <= math.MaxInt64/size:
+	if err == nil && known && count <= math.MaxInt64/size {
 		return count * size / mebibyte
+	}
+	switch _, isQuantity := quantity.Parse(s.text); {
 	case known && number != "" && !strings.Contains(number, "."):
 		s.at.Refuse(memoryRule, "", "%q is too large for Spark to read", s.text)
 	case isQuantity && strings.HasSuffix(unit, "i"):

@@ -50,7 +50,10 @@ func (s setting) isTrue() bool { return strings.EqualFold(strings.TrimSpace(s.te
 
 // cpu returns a setting that must be a quantity, or none if it is not.
 func (s setting) cpu() setting {
-	if _, ok := quantity.Parse(s.text); s.given && !ok {
+	if !s.given {
+		return s
+	}
+	if _, ok := quantity.Parse(s.text); !ok {
 		s.at.Refuse(confValueRule, "", "%q is not an amount of CPU; write one such as 2, 1.5 or 500m", s.text)
 		return setting{}
 	}
