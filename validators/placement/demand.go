@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"maps"
 	"slices"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
@@ -15,9 +14,8 @@ import (
 // demand is what a role's pods ask of a node, worked out once for all candidates.
 type demand struct {
 	pod.Role
+	// requests holds only those above zero.
 	requests quantity.List
-	// resources holds the names of the requests above zero, sorted.
-	resources []string
 	// terms are alternatives. Each includes the node selector.
 	terms       []term
 	tolerations map[toleration]bool
@@ -41,8 +39,7 @@ type toleration struct {
 func newDemand(role pod.Role) *demand {
 	spec := role.Pod.Spec
 	d := &demand{Role: role, requests: pod.Requests(spec), tolerations: map[toleration]bool{}}
-	maps.DeleteFunc(d.requests, func(_ string, amount quantity.Quantity) bool { return amount.Sign() <= 0 })
-	d.resources = slices.Sorted(maps.Keys(d.requests))
+	d.requests = slices.DeleteFunc(d.requests, func(request quantity.Amount) bool { return request.Quantity.Sign() <= 0 })
 	for _, t := range spec.GetTolerations() {
 		d.tolerations[toleration{t.GetKey(), t.GetValue(), t.GetEffect(), t.GetOperator() == "Exists"}] = true
 	}

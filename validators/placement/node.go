@@ -47,15 +47,16 @@ func (d *demand) checkNode(v *verdict, place *Place) {
 			v.because("%s selects %s; this is %s", d.Name, unmet, place)
 		}
 	})
-	for _, name := range d.resources {
+	for _, request := range d.requests {
+		name, wants := request.Name, request.Quantity
 		// A node that lists its resources has no device that it leaves out.
-		has, known := place.room[name]
+		has, known := place.room.Get(name)
 		known = known || len(place.room) > 0 && (pod.IsExtended(name) || pod.IsHugePages(name))
-		if known && quantity.Less(has, d.requests[name]) && v.fail() {
-			v.because("%s requests %s of %s; %s has %s allocatable", d.Name, quantity.Text(d.requests[name]), name, place, quantity.Text(has))
+		if known && quantity.Less(has, wants) && v.fail() {
+			v.because("%s requests %s of %s; %s has %s allocatable", d.Name, quantity.Text(wants), name, place, quantity.Text(has))
 		}
 	}
-	if pods, known := place.room["pods"]; known && pods.Sign() <= 0 && v.fail() {
+	if pods, known := place.room.Get("pods"); known && pods.Sign() <= 0 && v.fail() {
 		v.because("%s is a pod; %s has room for none", d.Name, place)
 	}
 }

@@ -42,12 +42,13 @@ func (d *demand) checkPool(v *verdict, place *Place) {
 		}
 		d.checkInstance(v, place, t)
 	})
-	for _, name := range d.resources {
-		if limit, capped := place.room[name]; capped && quantity.Less(limit, d.requests[name]) && v.fail() {
-			v.because("%s requests %s of %s; %s is limited to %s", d.Name, quantity.Text(d.requests[name]), name, place, quantity.Text(limit))
+	for _, request := range d.requests {
+		name, wants := request.Name, request.Quantity
+		if limit, capped := place.room.Get(name); capped && quantity.Less(limit, wants) && v.fail() {
+			v.because("%s requests %s of %s; %s is limited to %s", d.Name, quantity.Text(wants), name, place, quantity.Text(limit))
 		}
 	}
-	if nodes, capped := place.room["nodes"]; capped && nodes.Sign() <= 0 && v.fail() {
+	if nodes, capped := place.room.Get("nodes"); capped && nodes.Sign() <= 0 && v.fail() {
 		v.because("%s needs a node; %s is limited to none", d.Name, place)
 	}
 }
@@ -96,7 +97,8 @@ func (p *Place) nearKey(key string) string {
 
 // checkInstance holds the requests against the bounds that pool and pod set on the size of an instance.
 func (d *demand) checkInstance(v *verdict, place *Place, t *term) {
-	for _, name := range d.resources {
+	for _, request := range d.requests {
+		name, wants := request.Name, request.Quantity
 		key, amount := "", quantity.Count
 		switch {
 		case name == pod.CPU:
@@ -115,8 +117,8 @@ func (d *demand) checkInstance(v *verdict, place *Place, t *term) {
 		}
 		both := requirement.Condition{Key: key, Set: requirement.Intersect(offered.Set, wanted.Set)}
 		most, bounded := both.Most()
-		if none := both.Count() == 0 && !both.Empty(); (none || bounded && quantity.Less(amount(most), d.requests[name])) && v.fail() {
-			v.because("%s requests %s of %s; on %s it can get only instances with %s", d.Name, quantity.Text(d.requests[name]), name, place, both)
+		if none := both.Count() == 0 && !both.Empty(); (none || bounded && quantity.Less(amount(most), wants)) && v.fail() {
+			v.because("%s requests %s of %s; on %s it can get only instances with %s", d.Name, quantity.Text(wants), name, place, both)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -34,13 +33,13 @@ func (f fit) room() float64 {
 	var total float64
 	for _, place := range f.places {
 		pods := math.Inf(1)
-		if limit, capped := place.room["pods"]; capped && place.pool == nil {
+		if limit, capped := place.room.Get("pods"); capped && place.pool == nil {
 			pods = limit.AsFloat64Slow()
 		}
-		for name, request := range f.requests {
-			if limit, capped := place.room[name]; capped {
+		for _, request := range f.requests {
+			if limit, capped := place.room.Get(request.Name); capped {
 				// The nudge keeps 0.3 / 0.1 from rounding down to 2.
-				pods = min(pods, math.Floor(limit.AsApproximateFloat64()/request.AsApproximateFloat64()*(1+1e-12)))
+				pods = min(pods, math.Floor(limit.AsApproximateFloat64()/request.Quantity.AsApproximateFloat64()*(1+1e-12)))
 			}
 		}
 		if total += pods; total >= float64(f.Count) {
@@ -52,33 +51,34 @@ func (f fit) room() float64 {
 
 // jointShortfall holds the sum over all roles against the sum over all their places.
 func jointShortfall(fits []fit) string {
-	needs, seen := quantity.List{}, map[*Place]bool{}
+	var needs []quantity.Amount
+	seen := map[*Place]bool{}
 	var places []*Place
 	for _, f := range fits {
 		if len(f.places) == 0 {
 			return ""
 		}
-		needs.Add(f.requests, int64(f.Count))
+		needs = append(needs, f.requests.Times(int64(f.Count))...)
 		for _, place := range f.places {
 			if !seen[place] {
 				seen[place], places = true, append(places, place)
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(needs)) {
-		if room, short := roomBelow(places, name, needs[name]); short {
+	for _, need := range quantity.Merge(needs, quantity.Sum) {
+		if room, short := roomBelow(places, need); short {
 			return report.Sprintf("the job's pods need %s of %s in all; the limits of %s come to %s",
-				quantity.Text(needs[name]), name, names(places), quantity.Text(room))
+				quantity.Text(need.Quantity), need.Name, names(places), quantity.Text(room))
 		}
 	}
 	return ""
 }
 
 // roomBelow returns the places' total limit on a resource, if that is below the need.
-func roomBelow(places []*Place, name string, need quantity.Quantity) (room quantity.Quantity, short bool) {
+func roomBelow(places []*Place, need quantity.Amount) (room quantity.Quantity, short bool) {
 	for _, place := range places {
-		limit, capped := place.room[name]
-		if room = quantity.Sum(room, limit); !capped || !quantity.Less(room, need) {
+		limit, capped := place.room.Get(need.Name)
+		if room = quantity.Sum(room, limit); !capped || !quantity.Less(room, need.Quantity) {
 			return room, false
 		}
 	}

@@ -186,14 +186,16 @@ func (c *checker) validatePodResources() {
 	forbid(at, claimRule, "for a whole pod", choice{"claims", len(c.Spec.GetResources().GetClaims()) > 0})
 	own := podResources(c.Spec)
 	c.validateResources(at, own, podResourceFault)
-	for name, sum := range containerSum(c.Spec, ContainerRequests) {
-		if text, ok := own.GetRequests()[name]; ok && quantity.Less(quantity.Of(text), sum) {
-			at.Child("requests").Key(name).Report(limitRule, "the containers request %s of %q, which is above the pod's %q", quantity.Text(sum), name, text)
+	for _, sum := range containerSum(c.Spec, appendRequests) {
+		if text, ok := own.GetRequests()[sum.Name]; ok && quantity.Less(quantity.Of(text), sum.Quantity) {
+			at.Child("requests").Key(sum.Name).Report(
+				limitRule, "the containers request %s of %q, which is above the pod's %q", quantity.Text(sum.Quantity), sum.Name, text)
 		}
 	}
-	for name, sum := range containerSum(c.Spec, ContainerLimits) {
-		if text, ok := own.GetLimits()[name]; ok && IsHugePages(name) && quantity.Less(quantity.Of(text), sum) {
-			at.Child("limits").Key(name).Report(limitRule, "the containers' limits of %q come to %s, which is above the pod's %q", name, quantity.Text(sum), text)
+	for _, sum := range containerSum(c.Spec, appendLimits) {
+		if text, ok := own.GetLimits()[sum.Name]; ok && IsHugePages(sum.Name) && quantity.Less(quantity.Of(text), sum.Quantity) {
+			at.Child("limits").Key(sum.Name).Report(
+				limitRule, "the containers' limits of %q come to %s, which is above the pod's %q", sum.Name, quantity.Text(sum.Quantity), text)
 		}
 	}
 	for i, container := range c.Spec.GetContainers() {

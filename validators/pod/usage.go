@@ -9,62 +9,69 @@ import (
 
 // Requests returns what the scheduler and quotas count a pod as requesting.
 func Requests(spec *kubev1.PodSpec) quantity.List {
-	total := containerSum(spec, ContainerRequests)
-	maps.Copy(total, quantity.ListOf(podResources(spec).GetRequests()))
-	total.Add(quantity.ListOf(spec.GetOverhead()), 1)
+	total := override(containerSum(spec, appendRequests), podResources(spec).GetRequests())
+	if overhead := spec.GetOverhead(); len(overhead) > 0 {
+		return quantity.Merge(quantity.Append(total, overhead), quantity.Sum)
+	}
 	return total
 }
 
 // Limits returns what quotas count as a pod's limits.
 func Limits(spec *kubev1.PodSpec) quantity.List {
-	total := containerSum(spec, ContainerLimits)
-	maps.Copy(total, quantity.ListOf(podResources(spec).GetLimits()))
-	for name, text := range spec.GetOverhead() {
-		if limit := total[name]; !limit.IsZero() {
-			total[name] = quantity.Sum(limit, quantity.Of(text))
+	total := override(containerSum(spec, appendLimits), podResources(spec).GetLimits())
+	for i := range total {
+		if text, given := spec.GetOverhead()[total[i].Name]; given && !total[i].Quantity.IsZero() {
+			total[i].Quantity = quantity.Sum(total[i].Quantity, quantity.Of(text))
 		}
 	}
 	return total
 }
 
-// ContainerRequests returns a container's requests, which default to its limits.
-func ContainerRequests(container *kubev1.Container) quantity.List {
-	requests := quantity.ListOf(container.GetResources().GetRequests())
-	for name, text := range container.GetResources().GetLimits() {
-		if _, ok := requests[name]; !ok {
-			requests[name] = quantity.Of(text)
-		}
+// override puts the amounts of the pod as a whole in the place of its containers'.
+func override(containers quantity.List, whole map[string]string) quantity.List {
+	if len(whole) == 0 {
+		return containers
 	}
-	return requests
+	return quantity.Merge(quantity.Append(containers, whole), func(_, own quantity.Quantity) quantity.Quantity { return own })
 }
 
-// ContainerLimits returns a container's limits.
-func ContainerLimits(container *kubev1.Container) quantity.List {
-	return quantity.ListOf(container.GetResources().GetLimits())
+// appendRequests adds a container's requests, which default to its limits.
+func appendRequests(amounts []quantity.Amount, container *kubev1.Container) []quantity.Amount {
+	requests := container.GetResources().GetRequests()
+	amounts = quantity.Append(amounts, requests)
+	for name, text := range container.GetResources().GetLimits() {
+		if _, requested := requests[name]; !requested {
+			amounts = append(amounts, quantity.Amount{Name: name, Quantity: quantity.Of(text)})
+		}
+	}
+	return amounts
+}
+
+func appendLimits(amounts []quantity.Amount, container *kubev1.Container) []quantity.Amount {
+	return quantity.Append(amounts, container.GetResources().GetLimits())
 }
 
 // containerSum is the most that runs at once: all containers and sidecars, or one init container and the sidecars before it.
-func containerSum(spec *kubev1.PodSpec, amounts func(*kubev1.Container) quantity.List) quantity.List {
-	if containers := spec.GetContainers(); len(containers) == 1 && len(spec.GetInitContainers()) == 0 {
-		return amounts(containers[0])
-	}
-	running, peak := quantity.List{}, quantity.List{}
+func containerSum(spec *kubev1.PodSpec, appendAmounts func([]quantity.Amount, *kubev1.Container) []quantity.Amount) quantity.List {
+	var running, peaks []quantity.Amount
+	sidecars := map[string]quantity.Quantity{}
 	for _, container := range spec.GetInitContainers() {
-		own := amounts(container)
-		if isSidecar(container) {
-			running.Add(own, 1)
-			continue
+		for _, own := range appendAmounts(nil, container) {
+			if sum := quantity.Sum(own.Quantity, sidecars[own.Name]); isSidecar(container) {
+				sidecars[own.Name], running = sum, append(running, own)
+			} else {
+				peaks = append(peaks, quantity.Amount{Name: own.Name, Quantity: sum})
+			}
 		}
-		for name, amount := range own {
-			own[name] = quantity.Sum(amount, running[name])
-		}
-		peak.Raise(own)
 	}
 	for _, container := range spec.GetContainers() {
-		running.Add(amounts(container), 1)
+		running = appendAmounts(running, container)
 	}
-	running.Raise(peak)
-	return running
+	total := quantity.Merge(running, quantity.Sum)
+	if len(peaks) == 0 {
+		return total
+	}
+	return quantity.Merge(append(total, peaks...), quantity.Max)
 }
 
 // podResources returns the amounts of the pod as a whole, with the API server's defaults, or nil.
@@ -74,9 +81,9 @@ func podResources(spec *kubev1.PodSpec) *kubev1.ResourceRequirements {
 		return nil
 	}
 	limits, requests := map[string]string{}, map[string]string{}
-	for name, sum := range containerSum(spec, ContainerLimits) {
-		if _, requested := given.GetRequests()[name]; IsHugePages(name) && !requested {
-			limits[name] = quantity.Text(sum)
+	for _, sum := range containerSum(spec, appendLimits) {
+		if _, requested := given.GetRequests()[sum.Name]; IsHugePages(sum.Name) && !requested {
+			limits[sum.Name] = quantity.Text(sum.Quantity)
 		}
 	}
 	if maps.Copy(limits, given.GetLimits()); len(limits) > 0 {
@@ -85,9 +92,9 @@ func podResources(spec *kubev1.PodSpec) *kubev1.ResourceRequirements {
 				requests[name] = text
 			}
 		}
-		for name, sum := range containerSum(spec, ContainerRequests) {
-			if name == CPU || name == Memory {
-				requests[name] = quantity.Text(sum)
+		for _, sum := range containerSum(spec, appendRequests) {
+			if sum.Name == CPU || sum.Name == Memory {
+				requests[sum.Name] = quantity.Text(sum.Quantity)
 			}
 		}
 	}

@@ -85,48 +85,19 @@ func Times(q Quantity, n int64) Quantity {
 	return product
 }
 
+// Max returns the greater of a and b, and a if they are equal.
+func Max(a, b Quantity) Quantity {
+	if Less(a, b) {
+		return b
+	}
+	return a
+}
+
 // Less reports whether a < b.
 func Less(a, b Quantity) bool { return a.Cmp(b) < 0 }
 
 // Text writes a quantity as Kubernetes does.
 func Text(q Quantity) string { return q.String() }
-
-// List holds amounts by resource name.
-type List map[string]Quantity
-
-// ListOf reads each quantity of a map.
-func ListOf(texts map[string]string) List {
-	list := make(List, len(texts))
-	for name, text := range texts {
-		list[name] = Of(text)
-	}
-	return list
-}
-
-// Add adds other, n times, to the list.
-func (l List) Add(other List, n int64) {
-	for name, amount := range other {
-		l[name] = Sum(l[name], Times(amount, n))
-	}
-}
-
-// Raise lifts each amount of the list to at least other's.
-func (l List) Raise(other List) {
-	for name, amount := range other {
-		if own, ok := l[name]; !ok || Less(own, amount) {
-			l[name] = amount
-		}
-	}
-}
-
-// Texts writes each amount of the list.
-func (l List) Texts() map[string]string {
-	texts := make(map[string]string, len(l))
-	for name, amount := range l {
-		texts[name] = Text(amount)
-	}
-	return texts
-}
 
 // Mend returns the quantity that a size such as "4GB", "4 gib" or "512mi" probably means, or "".
 func Mend(text string) string {

@@ -53,27 +53,27 @@ func Validate(quotas []Quota, roles, replaced []pod.Role) {
 	wanted, freed := loadsOf(roles), loadsOf(replaced)
 	for _, q := range quotas {
 		counted := q.scope.filter(wanted)
-		needs := quantity.List{}
+		var needs []quantity.Amount
 		for _, l := range counted {
-			needs.Add(l.usage, 1)
+			needs = append(needs, l.usage...)
 			warnOfUnstated(l.Role, q.name, q.hard)
 		}
 		for _, l := range q.scope.filter(freed) {
-			needs.Add(l.usage, -1)
+			needs = append(needs, l.usage.Times(-1)...)
 		}
-		for resource, need := range needs {
-			q.validate(resource, need, counted)
+		for _, need := range quantity.Merge(needs, quantity.Sum) {
+			q.validate(need.Name, need.Quantity, counted)
 		}
 	}
 }
 
 func (q Quota) validate(resource string, need quantity.Quantity, counted []load) {
-	limit, capped := q.hard[resource]
+	limit, capped := q.hard.Get(resource)
 	if !capped || need.Sign() <= 0 {
 		return
 	}
-	if used := q.used[resource]; quantity.Less(limit, quantity.Sum(need, used)) {
-		largest := slices.MaxFunc(counted, func(a, b load) int { return new(a.usage[resource]).Cmp(b.usage[resource]) })
+	if used, _ := q.used.Get(resource); quantity.Less(limit, quantity.Sum(need, used)) {
+		largest := slices.MaxFunc(counted, func(a, b load) int { return new(a.takes(resource)).Cmp(b.takes(resource)) })
 		largest.At.Report(exceededRule, "quota %q has no room for %s: the job needs %s, %s is used, and the limit is %s",
 			q.name, resource, quantity.Text(need), quantity.Text(used), quantity.Text(limit))
 	}
@@ -85,26 +85,29 @@ type load struct {
 	usage quantity.List
 }
 
+func (l load) takes(resource string) quantity.Quantity {
+	amount, _ := l.usage.Get(resource)
+	return amount
+}
+
 func loadsOf(roles []pod.Role) []load {
 	loads := make([]load, 0, len(roles))
 	for _, role := range roles {
 		if role.Count <= 0 {
 			continue
 		}
-		each := quantity.List{"pods": quantity.Count(1), "count/pods": quantity.Count(1)}
-		for name, amount := range pod.Requests(role.Pod.Spec) {
-			if each["requests."+name] = amount; !pod.IsExtended(name) {
-				each[name] = amount
+		each := []quantity.Amount{{Name: "pods", Quantity: quantity.Count(1)}, {Name: "count/pods", Quantity: quantity.Count(1)}}
+		for _, request := range pod.Requests(role.Pod.Spec) {
+			if each = append(each, quantity.Amount{Name: "requests." + request.Name, Quantity: request.Quantity}); !pod.IsExtended(request.Name) {
+				each = append(each, request)
 			}
 		}
-		for name, amount := range pod.Limits(role.Pod.Spec) {
-			if name == pod.CPU || name == pod.Memory || name == pod.EphemeralStorage {
-				each["limits."+name] = amount
+		for _, limit := range pod.Limits(role.Pod.Spec) {
+			if limit.Name == pod.CPU || limit.Name == pod.Memory || limit.Name == pod.EphemeralStorage {
+				each = append(each, quantity.Amount{Name: "limits." + limit.Name, Quantity: limit.Quantity})
 			}
 		}
-		l := load{role, quantity.List{}}
-		l.usage.Add(each, int64(role.Count))
-		loads = append(loads, l)
+		loads = append(loads, load{role, quantity.Merge(each, quantity.Max).Times(int64(role.Count))})
 	}
 	return loads
 }
@@ -115,7 +118,7 @@ func warnOfUnstated(role pod.Role, quota string, hard quantity.List) {
 		return
 	}
 	for _, resource := range [...]string{"cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"} {
-		if _, capped := hard[resource]; !capped {
+		if _, capped := hard.Get(resource); !capped {
 			continue
 		}
 		name := resource[strings.IndexByte(resource, '.')+1:]

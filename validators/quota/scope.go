@@ -64,7 +64,7 @@ func (l load) isIn(scope string) bool {
 
 func (l load) isBestEffort() bool {
 	for _, name := range [...]string{"cpu", "memory", "limits.cpu", "limits.memory"} {
-		if amount := l.usage[name]; amount.Sign() > 0 {
+		if amount := l.takes(name); amount.Sign() > 0 {
 			return false
 		}
 	}
