@@ -3,10 +3,10 @@ package validators
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"strconv"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -22,7 +22,7 @@ func (v *Validator) ValidateJob(_ context.Context, request *validatordv1.Validat
 	if err != nil {
 		return nil, err
 	}
-	job, previous, err := v.readVersions(options, request, "job", true)
+	job, previous, err := v.readVersions(options, "job", true, held(request.GetJob()), held(request.GetPrevious()))
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (v *Validator) ValidateProvisioning(
 	if err != nil {
 		return nil, err
 	}
-	object, previous, err := v.readVersions(options, request, "provisioning", false)
+	object, previous, err := v.readVersions(options, "provisioning", false, held(request.GetProvisioning()), held(request.GetPrevious()))
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +68,7 @@ func (v *Validator) ValidateProvisioning(
 }
 
 // readVersions reads a request's object, and its stored version if it has one.
-func (v *Validator) readVersions(options settings, request proto.Message, field string, isJob bool) (object, previous subject, err error) {
-	given := chosen(request, field)
+func (v *Validator) readVersions(options settings, field string, isJob bool, given, stored proto.Message) (object, previous subject, err error) {
 	if given == nil {
 		return object, previous, badRequest(field, "there is nothing to check; set one of the typed fields, or manifest")
 	}
@@ -79,23 +78,23 @@ func (v *Validator) readVersions(options settings, request proto.Message, field 
 	if object.kind != nil && object.kind.IsJob != isJob {
 		return object, previous, badRequest(field, "a %s is not for this call; use ValidateManifests", object.kind.Name)
 	}
-	if given = chosen(request, "previous"); given == nil {
+	if stored == nil {
 		return object, previous, nil
 	}
-	if previous, err = v.read(options, "previous", given); err == nil && object.kind != nil && previous.kind != object.kind {
+	if previous, err = v.read(options, "previous", stored); err == nil && object.kind != nil && previous.kind != object.kind {
 		err = badRequest("previous", "the previous version is not a %s that can be read", object.kind.Name)
 	}
 	return object, previous, err
 }
 
-// chosen returns the message that a oneof holds, or nil.
-func chosen(request proto.Message, oneof string) proto.Message {
-	message := request.ProtoReflect()
-	field := message.WhichOneof(message.Descriptor().Oneofs().ByName(protoreflect.Name(oneof)))
-	if field == nil {
+// held returns the message in a oneof, or nil. Each choice is generated as a struct with that one field.
+func held[Oneof any](choice Oneof) proto.Message {
+	wrapper := reflect.Indirect(reflect.ValueOf(choice))
+	if !wrapper.IsValid() {
 		return nil
 	}
-	return message.Get(field).Message().Interface()
+	message, _ := reflect.TypeAssert[proto.Message](wrapper.Field(0))
+	return message
 }
 
 // read takes a typed object or a Manifest.

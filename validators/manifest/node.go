@@ -135,12 +135,12 @@ func (n *Node) Locate(path report.Path, onKey bool) (line, column int32) {
 }
 
 // fewKeys is the most keys for which comparing each pair is quicker than a map.
-const fewKeys = 12
+const fewKeys = 32
 
 // dropRepeats keeps the last of the members that share a key. merged says which members, by
 // position, came from a merge key: to replace one of those is no mistake.
 func dropRepeats(members []Node, merged func(int) bool) []Node {
-	if len(members) <= 2*fewKeys && !hasRepeat(members) {
+	if len(members) <= 2*fewKeys && !mayRepeat(members) {
 		return members
 	}
 	places := make(map[string]int, len(members)/2)
@@ -160,10 +160,15 @@ func dropRepeats(members []Node, merged func(int) bool) []Node {
 	return kept
 }
 
-func hasRepeat(members []Node) bool {
-	for i := 2; i < len(members); i += 2 {
+// mayRepeat reports whether two keys are equal, or one is not a string and so may have another spelling.
+func mayRepeat(members []Node) bool {
+	for i := 0; i < len(members); i += 2 {
+		key := &members[i]
+		if key.Kind != String {
+			return true
+		}
 		for j := 0; j < i; j += 2 {
-			if members[i].Text == members[j].Text || members[i].Kind != String || members[j].Kind != String {
+			if key.Text == members[j].Text {
 				return true
 			}
 		}

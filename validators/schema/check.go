@@ -34,16 +34,16 @@ func (c *checker) message(at report.Field, pointer reflect.Value, p *plan, inCRD
 	}
 	structure := pointer.Elem()
 	// Most messages have no annotated field set, and are spared the call.
-	if inCRD && slices.ContainsFunc(p.walked, func(f *field) bool { return f.annotated && !structure.Field(f.index).IsNil() }) {
+	if inCRD && slices.ContainsFunc(p.annotated, func(f *field) bool { return !structure.Field(f.index).IsNil() }) {
 		applyAnnotations(at, messageOf(structure), p)
 	}
 	for _, f := range p.walked {
 		switch value := structure.Field(f.index); {
 		case !value.IsNil() && (!f.isList && !f.isMap || value.Len() > 0):
-			if f.plan != nil || f.extra.GetFormat() != schemav1.Format_FORMAT_UNSPECIFIED {
+			if f.plan != nil || f.format != schemav1.Format_FORMAT_UNSPECIFIED {
 				c.field(at.Child(f.name), value, f, inCRD && !f.extra.GetFreeForm() && p.shape != objectMetaShape)
 			}
-		case inCRD && (f.required || f.extra.GetRequired() && c.fromText && !at.Child(f.name).GivenEmpty()):
+		case inCRD && (f.required || f.requiredInText && c.fromText && !at.Child(f.name).GivenEmpty()):
 			at.Child(f.name).Refuse(requiredRule, "", "%s is required; add it", f.name)
 		}
 	}

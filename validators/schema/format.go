@@ -10,19 +10,18 @@ import (
 )
 
 func isDuration(f *field) bool {
-	format := f.extra.GetFormat()
-	return format == schemav1.Format_FORMAT_DURATION || format == schemav1.Format_FORMAT_DURATION_OR_NEVER
+	return f.format == schemav1.Format_FORMAT_DURATION || f.format == schemav1.Format_FORMAT_DURATION_OR_NEVER
 }
 
 func (c *checker) format(at report.Field, text string, f *field, inCRD bool) {
-	switch format := f.extra.GetFormat(); {
-	case format == schemav1.Format_FORMAT_QUANTITY:
+	switch {
+	case f.format == schemav1.Format_FORMAT_QUANTITY:
 		c.quantity(at, text, inCRD)
-	case format == schemav1.Format_FORMAT_DATE_TIME:
+	case f.format == schemav1.Format_FORMAT_DATE_TIME:
 		if _, err := time.Parse(time.RFC3339, text); err != nil {
 			refuseTime(at, text, inCRD, c.decodedAt)
 		}
-	case format == schemav1.Format_FORMAT_DURATION_OR_NEVER && text == "Never":
+	case f.format == schemav1.Format_FORMAT_DURATION_OR_NEVER && text == "Never":
 	case isDuration(f):
 		if _, err := time.ParseDuration(text); err != nil {
 			at.In(c.decodedAt).Refuse(decodeRule, mendDuration(text, f),

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,8 +21,8 @@ type plan struct {
 	shape  shape
 	names  []string
 	byName map[string]*field
-	// walked are the fields that Check has work at or under.
-	walked []*field
+	// walked are the fields that Check has work at or under, and annotated those with a rule for protovalidate.
+	walked, annotated []*field
 	// ownRules has protovalidate check this message and none inside it.
 	ownRules []protovalidate.ValidationOption
 }
@@ -51,8 +50,11 @@ type field struct {
 	kind          protoreflect.Kind
 	isList, isMap bool
 	extra         *schemav1.Field
-	// required is protovalidate's. annotated says that it has a rule beyond that.
+	format        schemav1.Format
+	// required is protovalidate's, and annotated says that it has a rule beyond that.
 	required, annotated bool
+	// requiredInText marks a list or a map that may be empty, which only text can tell from absent.
+	requiredInText bool
 	// plan is nil unless the values are messages. It is lazy, since one object uses few of the pod types.
 	plan func() *plan
 }
@@ -80,7 +82,7 @@ func newPlan(goType reflect.Type) *plan {
 	if p.shape == intOrStringShape || p.shape == structShape {
 		return p
 	}
-	var annotated onlyFields
+	own := make(onlyFields, message.Fields().Len())
 	for goField := range goType.Fields() {
 		// The tag is "WIRE,NUMBER,…".
 		tag := strings.Split(goField.Tag.Get("protobuf"), ",")
@@ -90,14 +92,14 @@ func newPlan(goType reflect.Type) *plan {
 		number, _ := strconv.Atoi(tag[1])
 		f := newField(message.Fields().ByNumber(protoreflect.FieldNumber(number)), goField)
 		p.names, p.byName[f.name] = append(p.names, f.name), f
-		if f.plan != nil || f.required || f.annotated || f.extra.GetRequired() || f.extra.GetFormat() != schemav1.Format_FORMAT_UNSPECIFIED {
+		if f.plan != nil || f.required || f.requiredInText || f.format != schemav1.Format_FORMAT_UNSPECIFIED {
 			p.walked = append(p.walked, f)
 		}
 		if f.annotated {
-			annotated = append(annotated, f.descriptor)
+			p.annotated, own[f.descriptor.Index()] = append(p.annotated, f), f.descriptor
 		}
 	}
-	p.ownRules = []protovalidate.ValidationOption{protovalidate.WithFilter(annotated)}
+	p.ownRules = []protovalidate.ValidationOption{protovalidate.WithFilter(&own)}
 	return p
 }
 
@@ -110,6 +112,7 @@ func newField(descriptor protoreflect.FieldDescriptor, goField reflect.StructFie
 		f.kind = descriptor.MapValue().Kind()
 	}
 	f.extra, _ = proto.GetExtension(descriptor.Options(), schemav1.E_Field).(*schemav1.Field)
+	f.format, f.requiredInText = f.extra.GetFormat(), f.extra.GetRequired()
 	rules, _ := proto.GetExtension(descriptor.Options(), validate.E_Field).(*validate.FieldRules)
 	f.required, f.annotated = rules.GetRequired(), rules.HasType()
 	if pointer := goField.Type; f.kind == protoreflect.MessageKind {
@@ -121,9 +124,10 @@ func newField(descriptor protoreflect.FieldDescriptor, goField reflect.StructFie
 	return f
 }
 
-// onlyFields is a protovalidate filter.
+// onlyFields is a protovalidate filter. It holds each field that it lets through at that field's index.
 type onlyFields []protoreflect.Descriptor
 
-func (fields onlyFields) ShouldValidate(_ protoreflect.Message, descriptor protoreflect.Descriptor) bool {
-	return slices.Contains(fields, descriptor)
+func (fields *onlyFields) ShouldValidate(_ protoreflect.Message, descriptor protoreflect.Descriptor) bool {
+	i := descriptor.Index()
+	return i < len(*fields) && (*fields)[i] == descriptor
 }

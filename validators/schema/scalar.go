@@ -13,7 +13,7 @@ import (
 	"github.com/validatord/validatord/validators/report"
 )
 
-func isQuantity(f *field) bool { return f.extra.GetFormat() == schemav1.Format_FORMAT_QUANTITY }
+func isQuantity(f *field) bool { return f.format == schemav1.Format_FORMAT_QUANTITY }
 
 // scalar returns a pointer to a node's value, or no value if that is refused.
 func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode) reflect.Value {
@@ -29,7 +29,7 @@ func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode
 	default:
 	}
 	switch {
-	case node.Kind == manifest.List && how == byCRD && f.extra.GetFormat() == schemav1.Format_FORMAT_DATE_TIME:
+	case node.Kind == manifest.List && how == byCRD && f.format == schemav1.Format_FORMAT_DATE_TIME:
 		// The API server's check of types lets a list pass for any string that has a format.
 		at.In(b.DecodedAt).Refuse(decodeRule, "", "this is a list, which cannot be decoded; write a time")
 		return reflect.Value{}
