@@ -18,6 +18,8 @@ SCHEMAS ?=
 WORKLOAD ?=
 EXAMPLES ?=
 
+# grpc-go's debug page brings html/template, which makes the linker keep every exported method: a sixth of the program.
+BUILDFLAGS := -trimpath -tags grpcnotrace
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
@@ -27,7 +29,7 @@ help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
 
 build: ## Build bin/validatord
-	CGO_ENABLED=0 go build -trimpath -o bin/validatord ./cmd/validatord
+	CGO_ENABLED=0 go build $(BUILDFLAGS) -o bin/validatord ./cmd/validatord
 
 run: build ## Serve gRPC on 127.0.0.1:9090 and REST on 127.0.0.1:8080
 	bin/validatord serve
@@ -56,7 +58,7 @@ dist: ## Build a release archive for each of PLATFORMS
 	for platform in $(PLATFORMS); do \
 		name=validatord_$(VERSION)_$$(echo $$platform | tr / _); mkdir -p dist/$$name && cp README.md CHANGELOG.md dist/$$name && \
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} \
-			go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/ ./cmd/validatord && \
+			go build $(BUILDFLAGS) -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/ ./cmd/validatord && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done
 	cd dist && sha256sum *.tar.gz > checksums.txt
 
