@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -137,6 +138,23 @@ func TestLongInputIsPrintedInOrderAndMeetsALateQuota(t *testing.T) {
 				t.Fatalf("%s: line %d of %d is %s", input, i, len(lines), lines[i])
 			}
 		}
+	}
+}
+
+func TestManyFilesArePrintedInOrder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var want []string
+	for i := range 300 {
+		name := fmt.Sprintf("pools/%03d.yaml", i)
+		write(t, name, cases.Patched("NodePool", "spec: {weight: 0}"))
+		want = append(want, filepath.FromSlash(name))
+	}
+	got := invoke(t, nil, "check", "first.yaml", "pools", "last.yaml")
+	if printed := regexp.MustCompile(`pools.\d+\.yaml`).FindAllString(got.stdout, -1); !slices.Equal(printed, want) {
+		t.Error(printed)
+	}
+	if !regexp.MustCompile(`(?s)first\.yaml.*last\.yaml`).MatchString(got.stderr) || got.code != exitFailed {
+		t.Errorf("exit %d: %s", got.code, got.stderr)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -32,7 +33,7 @@ func decoder() transform.Transformer {
 func Split(file []byte) iter.Seq[Chunk] {
 	// The decoder replaces what it cannot read, so it never fails.
 	data, _, _ := transform.Append(decoder(), make([]byte, 0, len(file)), file)
-	text := string(data)
+	text := unsafe.String(unsafe.SliceData(data), len(data)) //nolint:gosec // The data is ours, and never changes.
 	return func(yield func(Chunk) bool) {
 		cutter := cutter{line: 1}
 		for start := 0; start < len(data); {
