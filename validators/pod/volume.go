@@ -42,7 +42,10 @@ func (c *checker) validateVolumes() {
 	}
 	for i, volume := range volumes {
 		claim := volume.GetPersistentVolumeClaim().GetClaimName()
-		if rest, ok := strings.CutPrefix(claim, c.Name+"-"); ok && c.Name != "" && c.volumes[rest].GetEphemeral() != nil {
+		if claim == "" || c.Name == "" {
+			continue
+		}
+		if rest, ok := strings.CutPrefix(claim, c.Name+"-"); ok && c.volumes[rest].GetEphemeral() != nil {
 			c.at.Child("volumes").Index(i).Child("persistentVolumeClaim").Child("claimName").Report(
 				sourceRule, "%q is the claim that is made for volume %q; mount that volume instead", claim, rest)
 		}

@@ -17,13 +17,14 @@ func Nearest(word string, candidates []string) string {
 		return ""
 	}
 	plain := simplify(word)
+	length := letters(plain)
 	// The part that names share, such as a domain, should not widen the tolerance.
 	best, bestDistance := "", min(3, (len(plain)-strings.LastIndexByte(plain, '/'))/4)+1
 	for _, candidate := range candidates {
-		other := simplify(candidate)
-		if max(len(other)-len(plain), len(plain)-len(other)) >= bestDistance {
+		if gap := letters(candidate) - length; max(gap, -gap) >= bestDistance {
 			continue
 		}
+		other := simplify(candidate)
 		distance := levenshtein.ComputeDistance(plain, other)
 		if distance == 2 && swapped(plain, other) {
 			distance = 1
@@ -48,9 +49,22 @@ func swapped(a, b string) bool {
 	return false
 }
 
+func isSeparator(r rune) bool { return r == '-' || r == '_' || r == ' ' }
+
+// letters counts what simplify keeps.
+func letters(word string) int {
+	count := 0
+	for _, r := range word {
+		if !isSeparator(r) {
+			count++
+		}
+	}
+	return count
+}
+
 func simplify(word string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || r == ' ' {
+		if isSeparator(r) {
 			return -1
 		}
 		return r

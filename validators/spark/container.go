@@ -2,7 +2,6 @@ package spark
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
@@ -85,18 +84,15 @@ func (r *role) setImage(at report.Field, c *kubev1.Container) {
 func (r *role) env(at report.Field, base []*kubev1.EnvVar) []*kubev1.EnvVar {
 	env := list[*kubev1.EnvVar]{at, slices.Clip(base)}
 	env.addAll(r.spec.GetEnv(), r.at.Child("env"))
-	if vars := r.spec.GetEnvVars(); len(vars) > 0 {
-		for _, name := range slices.Sorted(maps.Keys(vars)) {
-			env.put(&kubev1.EnvVar{Name: &name}).MadeFrom(r.at.Child("envVars").Key(name))
-		}
+	for _, name := range sortedKeys(r.spec.GetEnvVars()) {
+		env.put(&kubev1.EnvVar{Name: &name}).MadeFrom(r.at.Child("envVars").Key(name))
 	}
-	if refs := r.spec.GetEnvSecretKeyRefs(); len(refs) > 0 {
-		for _, name := range slices.Sorted(maps.Keys(refs)) {
-			source := &kubev1.SecretKeySelector{Name: new(refs[name].GetName()), Key: new(refs[name].GetKey())}
-			at, origin := env.put(&kubev1.EnvVar{Name: &name, ValueFrom: &kubev1.EnvVarSource{SecretKeyRef: source}}), r.at.Child("envSecretKeyRefs").Key(name)
-			at.MadeFrom(origin)
-			at.Child("valueFrom").Child("secretKeyRef").From(origin)
-		}
+	refs := r.spec.GetEnvSecretKeyRefs()
+	for _, name := range sortedKeys(refs) {
+		source := &kubev1.SecretKeySelector{Name: new(refs[name].GetName()), Key: new(refs[name].GetKey())}
+		at, origin := env.put(&kubev1.EnvVar{Name: &name, ValueFrom: &kubev1.EnvVarSource{SecretKeyRef: source}}), r.at.Child("envSecretKeyRefs").Key(name)
+		at.MadeFrom(origin)
+		at.Child("valueFrom").Child("secretKeyRef").From(origin)
 	}
 	return env.items
 }

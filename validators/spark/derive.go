@@ -73,3 +73,13 @@ func (e *entries) addConf(a *application, prefix string) {
 		e.at.Key(key).From(value.at)
 	}
 }
+
+// sortedKeys allocates once, where slices.Sorted(maps.Keys(m)) does so several times even for an empty map.
+func sortedKeys[V any](m map[string]V) []string {
+	keys := make([]string, 0, len(m))
+	for key := range m {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}

@@ -2,8 +2,6 @@
 package spark
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
@@ -53,7 +51,7 @@ type application struct {
 
 func newApplication(root, at report.Field, object meta.Object, spec *sparkv1.SparkApplicationSpec) *application {
 	a := &application{
-		spec: spec, at: at, confAt: at.Child("sparkConf"), confKeys: slices.Sorted(maps.Keys(spec.GetSparkConf())),
+		spec: spec, at: at, confAt: at.Child("sparkConf"), confKeys: sortedKeys(spec.GetSparkConf()),
 		labels: object.GetMetadata().GetLabels(), labelsAt: root.Child("metadata").Child("labels"),
 	}
 	a.name, a.nameAt = meta.Name(root, object.GetMetadata())
