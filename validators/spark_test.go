@@ -43,7 +43,7 @@ func TestSparkApplication(t *testing.T) {
 			"launch pod.container.image spec.driver.template.spec.containers[0].image",
 		},
 		{
-			"spec: {executor: {template: {spec: {tolerations: [{operator: Exists}]}}, tolerations: [{key: a, operator: Is}]}}",
+			"spec: {executor: {template: {spec: {containers: [], tolerations: [{operator: Exists}]}}, tolerations: [{key: a, operator: Is}]}}",
 			"launch pod.toleration spec.executor.tolerations[0].operator",
 		},
 		{"{metadata: {namespace: null}, spec: {sparkConf: {spark.kubernetes.namespace: data}}}", "warning spark.conf.managed spec.sparkConf[spark.kubernetes.namespace]"},
@@ -64,24 +64,27 @@ func TestScheduledSparkApplication(t *testing.T) {
 		{"spec: {schedule: 0 3 31 4 mon}", ""},
 		{"spec: {timeZone: Paris}", "launch schedule.syntax spec.timeZone"},
 		{"spec: {concurrencyPolicy: forbid}", "warning spark.scheduled.concurrency spec.concurrencyPolicy → Forbid"},
-		{"spec: {template: {sparkVersion: '2.4', driver: {template: {}}}}", "launch spark.template.version spec.template.sparkVersion"},
+		{"spec: {template: {sparkVersion: '2.4', driver: {template: {spec: {containers: []}}}}}", "launch spark.template.version spec.template.sparkVersion"},
 	})
 }
 
 func TestSparkPodSizes(t *testing.T) {
+	const jar = "mainApplicationFile: 'local:///a.jar', mainClass: a.B"
 	for patch, want := range map[string]string{
 		"{}":                                     "4 × 2 cpu, 5734Mi",
-		"spec: {type: Scala}":                    "4 × 2 cpu, 4505Mi",
+		"spec: {type: Scala}":                    "4 × 2 cpu, 5734Mi",
+		"spec: {" + jar + "}":                    "4 × 2 cpu, 4505Mi",
 		"spec: {executor: {memory: 600m}}":       "4 × 2 cpu, 984Mi",
 		"spec: {memoryOverheadFactor: '0.25'}":   "4 × 2 cpu, 5Gi",
 		"spec: {executor: {memoryOverhead: 2g}}": "4 × 2 cpu, 6Gi",
 		"spec: {executor: {instances: null, cores: null, memory: null}}":                                     "1 × 1 cpu, 1433Mi",
 		"spec: {executor: {instances: null, coreRequest: 500m}, sparkConf: {spark.executor.instances: '7'}}": "7 × 500m cpu, 5734Mi",
 		"spec: {sparkConf: {spark.executor.pyspark.memory: 1g, spark.executor.memoryOverheadFactor: '0.5'}}": "4 × 2 cpu, 7Gi",
-		"spec: {type: Java, sparkConf: {spark.executor.pyspark.memory: 1g}}":                                 "4 × 2 cpu, 4505Mi",
+		"spec: {" + jar + ", sparkConf: {spark.executor.pyspark.memory: 1g}}":                                "4 × 2 cpu, 4505Mi",
 		"spec: {sparkConf: {spark.memory.offHeap.enabled: 'true', spark.memory.offHeap.size: '1048576'}}":    "4 × 2 cpu, 5735Mi",
 		"spec: {dynamicAllocation: {enabled: true, minExecutors: 6}}":                                        "6 × 2 cpu, 5734Mi",
 		"spec: {dynamicAllocation: {enabled: true}, executor: {instances: null}}":                            "0 × 2 cpu, 5734Mi",
+		"spec: {sparkConf: {spark.dynamicAllocation.enabled: 'true'}, executor: {instances: null}}":          "1 × 2 cpu, 5734Mi",
 		"spec: {executor: {sidecars: [{name: a, image: a, resources: {limits: {cpu: 1, memory: 1Mi}}}]}}":    "4 × 3 cpu, 5735Mi",
 	} {
 		request := new(validatordv1.ValidateJobRequest)

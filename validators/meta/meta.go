@@ -34,7 +34,7 @@ var (
 	})
 	finalizerRule = report.Declare(report.Rule{
 		ID: "metadata.finalizers", Stage: report.Admission,
-		Summary: "Finalizers have the form of label keys, and orphan excludes foregroundDeletion.",
+		Summary: "Finalizers have the form of label keys, with a domain on a pod, and orphan excludes foregroundDeletion.",
 		Remedy:  "Write a name such as example.com/cleanup.",
 		Example: "# NodePool\nmetadata: {finalizers: [clean up]}",
 	})
@@ -120,12 +120,27 @@ func ValidateAnnotations(at report.Field, annotations map[string]string) {
 	size := 0
 	for key, value := range annotations {
 		size += len(key) + len(value)
-		if fault := label.KeyFault(strings.ToLower(key)); fault != "" {
-			at.Key(key).OnKey().Report(annotationRule, "key %q %s", key, fault)
-		}
+		ValidateAnnotationKey(at.Key(key), key)
 	}
 	if size > maxAnnotationBytes {
 		at.Report(annotationRule, "the annotations take %d bytes; the most is %d", size, maxAnnotationBytes)
+	}
+}
+
+// ValidateAnnotationKey checks the key of the annotation at the given field.
+func ValidateAnnotationKey(at report.Field, key string) {
+	if fault := label.KeyFault(strings.ToLower(key)); fault != "" {
+		at.OnKey().Report(annotationRule, "key %q %s", key, fault)
+	}
+}
+
+// ValidatePodFinalizers asks more than is asked of a custom object: a domain, but for Kubernetes' own names.
+func ValidatePodFinalizers(at report.Field, finalizers []string) {
+	validateFinalizers(at, finalizers)
+	for i, name := range finalizers {
+		if label.Name.Fault(name) == "" && name != "kubernetes" && name != "orphan" && name != "foregroundDeletion" {
+			at.Index(i).Report(finalizerRule, "%q has no domain, which a pod's finalizer needs; write one such as example.com/cleanup", name)
+		}
 	}
 }
 

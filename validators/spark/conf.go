@@ -25,7 +25,7 @@ var (
 	})
 	confValueRule = report.Declare(report.Rule{
 		ID: "spark.conf.value", Stage: report.Launch,
-		Summary: "Spark can read the cores, counts, factors and CPU amounts that size its pods.",
+		Summary: "Spark can use the properties that shape its pods: cores, counts, factors, CPU amounts, devices, ports and references to Secrets.",
 		Remedy:  "Write a value of the kind that the message names.",
 		Example: "# SparkApplication\nspec: {memoryOverheadFactor: 10%}",
 	})
@@ -77,6 +77,20 @@ func (s setting) or(fallback setting) setting {
 	return fallback
 }
 
+// unlessEmpty is for the fields that the operator passes on only if they have some text.
+func (s setting) unlessEmpty() setting {
+	s.given = s.text != ""
+	return s
+}
+
+// unpadded is for the numbers that spark-submit reads without trimming them.
+func (s setting) unpadded() setting {
+	if trimmed := strings.TrimSpace(s.text); trimmed != s.text {
+		s.at.Refuse(confValueRule, trimmed, "%q has space around it; remove that", s.text)
+	}
+	return s
+}
+
 func (a *application) conf(key string) setting {
 	if text, given := a.spec.GetSparkConf()[key]; given {
 		return setting{text, a.confAt.Key(key), true}
@@ -120,23 +134,33 @@ func (a *application) confUnder(prefix string) iter.Seq2[string, setting] {
 	}
 }
 
-// roleKeys names the properties of the driver or of the executors.
-type roleKeys struct {
-	cores, coreRequest, coreLimit, javaOptions        string
-	memory, overhead, minOverhead, overheadFactor     string
-	label, annotation, nodeSelector, volume, resource string
+// asRead returns a property's value as it reaches the role's pod. The executors' come through a file, which Spark trims.
+func (r *role) asRead(value string) string {
+	if r.name == executor {
+		return strings.TrimSpace(value)
+	}
+	return value
 }
 
-func keysOf(role string) *roleKeys {
+// roleKeys names the properties of the driver or of the executors.
+type roleKeys struct {
+	cores, coreRequest, coreLimit, javaOptions, defaultJavaOptions string
+	memory, overhead, minOverhead, overheadFactor                  string
+	// These are prefixes.
+	label, annotation, nodeSelector, volume, resource, env, secret, secretKeyRef string
+}
+
+func keysOf(role, env string) *roleKeys {
 	spark, kubernetes := "spark."+role+".", "spark.kubernetes."+role+"."
 	return &roleKeys{
 		cores: spark + "cores", coreRequest: kubernetes + "request.cores", coreLimit: kubernetes + "limit.cores",
-		javaOptions: spark + "extraJavaOptions",
-		memory:      spark + "memory", overhead: spark + "memoryOverhead",
+		javaOptions: spark + "extraJavaOptions", defaultJavaOptions: spark + "defaultJavaOptions",
+		memory: spark + "memory", overhead: spark + "memoryOverhead",
 		minOverhead: spark + "minMemoryOverhead", overheadFactor: spark + "memoryOverheadFactor",
 		label: kubernetes + "label.", annotation: kubernetes + "annotation.", nodeSelector: kubernetes + "node.selector.",
 		volume: kubernetes + "volumes.", resource: spark + "resource.",
+		env: env, secret: kubernetes + "secrets.", secretKeyRef: kubernetes + "secretKeyRef.",
 	}
 }
 
-var driverKeys, executorKeys = keysOf(driver), keysOf(executor)
+var driverKeys, executorKeys = keysOf(driver, "spark.kubernetes.driverEnv."), keysOf(executor, "spark.executorEnv.")

@@ -16,16 +16,6 @@ var imageRule = report.Declare(report.Rule{
 	Example: "# SparkApplication\nspec: {image: null}",
 })
 
-func port(name string, number int32) *kubev1.ContainerPort {
-	return &kubev1.ContainerPort{Name: &name, ContainerPort: &number}
-}
-
-// ownPorts are those that Spark declares.
-var ownPorts = map[string][]*kubev1.ContainerPort{
-	driver:   {port("driver-rpc-port", 7078), port("blockmanager", 7079), port("spark-ui", 4040)},
-	executor: {port("blockmanager", 7079)},
-}
-
 // container returns Spark's own container, built on the template's at index, and adds its volumes to the pod.
 func (r *role) container(podAt report.Field, spec *kubev1.PodSpec, index int) *kubev1.Container {
 	at, baseAt := podAt.Child("containers").Index(0), r.at
@@ -35,8 +25,8 @@ func (r *role) container(podAt report.Field, spec *kubev1.PodSpec, index int) *k
 	}
 	at.From(baseAt)
 	c := pod.ShallowCopy(base)
-	if c.GetName() == "" {
-		c.Name = new("spark-kubernetes-" + r.name)
+	if base == nil {
+		c.Name = new(r.containerName())
 	}
 	r.setImage(at, c)
 	c.Resources = r.resources(at.Child("resources"), base.GetResources())
@@ -45,11 +35,7 @@ func (r *role) container(podAt report.Field, spec *kubev1.PodSpec, index int) *k
 	replace(at, "securityContext", &c.SecurityContext, r.at, r.spec.GetSecurityContext())
 	replace(at, "lifecycle", &c.Lifecycle, r.at, r.spec.GetLifecycle())
 
-	ports := list[*kubev1.ContainerPort]{at.Child("ports"), slices.Clip(ownPorts[r.name])}
-	ports.addAll(base.GetPorts(), baseAt.Child("ports"))
-	for i, p := range r.spec.GetPorts() {
-		ports.add(&kubev1.ContainerPort{Name: p.Name, Protocol: p.Protocol, ContainerPort: p.ContainerPort}, r.at.Child("ports").Index(i))
-	}
+	ports := r.ports(at.Child("ports"), base.GetPorts(), baseAt.Child("ports"))
 	s := storage{
 		role:    r,
 		volumes: list[*kubev1.Volume]{podAt.Child("volumes"), slices.Clip(spec.GetVolumes())},
@@ -75,26 +61,13 @@ func (r *role) setImage(at report.Field, c *kubev1.Container) {
 	at.Child("image").From(image.at)
 
 	c.ImagePullPolicy = nil
-	if policy := r.property("spark.kubernetes.container.image.pullPolicy", typed(app.at, "imagePullPolicy", app.spec.ImagePullPolicy)); policy.given {
+	if policy := r.property("spark.kubernetes.container.image.pullPolicy", typed(app.at, "imagePullPolicy", app.spec.ImagePullPolicy).unlessEmpty()); policy.given {
+		if policy.text == "" {
+			policy.at.Report(confValueRule, "the pull policy is empty; write Always, IfNotPresent or Never")
+		}
 		c.ImagePullPolicy = new(policy.text)
 		at.Child("imagePullPolicy").From(policy.at)
 	}
-}
-
-func (r *role) env(at report.Field, base []*kubev1.EnvVar) []*kubev1.EnvVar {
-	env := list[*kubev1.EnvVar]{at, slices.Clip(base)}
-	env.addAll(r.spec.GetEnv(), r.at.Child("env"))
-	for _, name := range sortedKeys(r.spec.GetEnvVars()) {
-		env.put(&kubev1.EnvVar{Name: &name}).MadeFrom(r.at.Child("envVars").Key(name))
-	}
-	refs := r.spec.GetEnvSecretKeyRefs()
-	for _, name := range sortedKeys(refs) {
-		source := &kubev1.SecretKeySelector{Name: new(refs[name].GetName()), Key: new(refs[name].GetKey())}
-		at, origin := env.put(&kubev1.EnvVar{Name: &name, ValueFrom: &kubev1.EnvVarSource{SecretKeyRef: source}}), r.at.Child("envSecretKeyRefs").Key(name)
-		at.MadeFrom(origin)
-		at.Child("valueFrom").Child("secretKeyRef").From(origin)
-	}
-	return env.items
 }
 
 func (r *role) addPrometheus(s *storage, ports *list[*kubev1.ContainerPort]) {

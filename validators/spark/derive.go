@@ -67,9 +67,9 @@ func (e *entries) add(more map[string]string, origin report.Field) {
 	}
 }
 
-func (e *entries) addConf(a *application, prefix string) {
-	for key, value := range a.confUnder(prefix) {
-		e.set(key, value.text)
+func (e *entries) addConf(r *role, prefix string) {
+	for key, value := range r.confUnder(prefix) {
+		e.set(key, r.asRead(value.text))
 		e.at.Key(key).From(value.at)
 	}
 }

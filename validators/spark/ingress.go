@@ -23,8 +23,6 @@ var (
 	})
 )
 
-const maxPort = 65535
-
 func (a *application) validateIngresses() {
 	ports, formats := map[int32]bool{}, map[string]bool{}
 	for i, ingress := range a.spec.GetDriverIngressOptions() {
@@ -50,10 +48,22 @@ func (a *application) validateIngresses() {
 		}
 		warnOfService(a.at.Child("sparkUIOptions"), options)
 	}
-	// Spark itself makes the driver's own Service, and fails without it.
-	at := a.at.Child(driver).In(report.Launch)
-	label.Validate(at.Child("serviceLabels"), a.spec.GetDriver().GetServiceLabels())
-	meta.ValidateAnnotations(at.Child("serviceAnnotations"), a.spec.GetDriver().GetServiceAnnotations())
+	a.validateDriverService()
+}
+
+// validateDriverService checks the one that Spark itself makes, and fails without.
+func (a *application) validateDriverService() {
+	at, own := a.at.Child(driver).In(report.Launch), a.spec.GetDriver()
+	label.Validate(at.Child("serviceLabels"), own.GetServiceLabels())
+	meta.ValidateAnnotations(at.Child("serviceAnnotations"), own.GetServiceAnnotations())
+	for key, value := range a.confUnder("spark.kubernetes.driver.service.label.") {
+		if _, overridden := own.GetServiceLabels()[key]; !overridden {
+			label.ValidatePair(value.at.In(report.Launch), key, value.text)
+		}
+	}
+	for key, value := range a.confUnder("spark.kubernetes.driver.service.annotation.") {
+		meta.ValidateAnnotationKey(value.at.In(report.Launch), key)
+	}
 }
 
 type service interface {

@@ -18,7 +18,7 @@ var (
 	})
 	smallHeapRule = report.Declare(report.Rule{
 		ID:      "spark.memory.too-small",
-		Summary: "A heap is at least 450m, below which Spark does not start.",
+		Summary: "A heap is at least 450m, below which Spark does not start. To that check, a number with no unit is bytes.",
 		Remedy:  "Write 512m or more.",
 		Example: "# SparkApplication\nspec: {executor: {memory: 256m}}",
 	})
@@ -89,12 +89,17 @@ func mendSize(text string) string {
 func (r *role) podMemory() (int64, setting) {
 	heap := r.property(r.keys.memory, typed(r.at, "memory", r.memory))
 	total := heap.mebibytes(defaultHeap, mebibyte)
-	_, unit := cutUnit(heap.text)
+	number, unit := cutUnit(heap.text)
 	switch {
 	case !heap.given:
 	case r.name == driver && (len(unit) != 1 || !strings.ContainsAny(unit, "kmgt")):
 		heap.at.Suggest(memoryRule, mendSize(heap.text), "the driver's JVM does not start with -Xmx%s; write a one-letter unit: k, m, g or t", heap.text)
-	case total < leastHeap && !r.conf("spark.testing.reservedMemory").given:
+	case total == 0 && strings.Trim(number, "0") == "":
+		heap.at.Suggest(memoryRule, "512m", "spark-submit refuses a heap of %q; write 512m or more", heap.text)
+	case r.conf("spark.testing.reservedMemory").given:
+	case unit == "" && total < leastHeap*mebibyte:
+		heap.at.Suggest(smallHeapRule, number+"m", "the pod is sized for %d MiB, but the driver reads %q as bytes and does not start; add a unit", total, heap.text)
+	case total < leastHeap:
 		heap.at.Suggest(smallHeapRule, "512m", "%q is %d MiB, and Spark does not start with less than %d", heap.text, total, leastHeap)
 	}
 
@@ -111,12 +116,11 @@ func (r *role) podMemory() (int64, setting) {
 // executorExtra returns the MiB that an executor has beside its heap and overhead.
 func (r *role) executorExtra() int64 {
 	var extra int64
-	if python := r.conf("spark.executor.pyspark.memory").mebibytes(0, mebibyte); r.application.spec.GetType() == "Python" {
+	if python := r.conf("spark.executor.pyspark.memory").mebibytes(0, mebibyte); r.isPython() {
 		extra = python
 	}
-	if enabled := r.conf("spark.memory.offHeap.enabled"); enabled.isTrue() {
-		size := r.conf("spark.memory.offHeap.size")
-		offHeap := size.mebibytes(0, 1)
+	size := r.conf("spark.memory.offHeap.size")
+	if enabled, offHeap := r.conf("spark.memory.offHeap.enabled"), size.mebibytes(0, 1); enabled.isTrue() {
 		if offHeap == 0 {
 			size.or(enabled).at.Report(confValueRule, "off-heap memory is enabled, so spark.memory.offHeap.size must be 1m or more")
 		}
@@ -128,19 +132,22 @@ func (r *role) executorExtra() int64 {
 // defaultFactor returns the share of the heap that is added to a pod, unless its role has its own.
 func (a *application) defaultFactor() float64 {
 	fallback := 0.4
-	if language := a.spec.GetType(); language == "Java" || language == "Scala" {
+	if a.isJVM() {
 		fallback = 0.1
 	}
-	return a.property("spark.kubernetes.memoryOverheadFactor", typed(a.at, "memoryOverheadFactor", a.spec.MemoryOverheadFactor)).factor(fallback, true)
+	own := typed(a.at, "memoryOverheadFactor", a.spec.MemoryOverheadFactor).unlessEmpty()
+	return a.property("spark.kubernetes.memoryOverheadFactor", own).factor(fallback, true)
 }
 
 func (s setting) factor(fallback float64, mayBeZero bool) float64 {
 	if !s.given {
 		return fallback
 	}
-	// Java takes a letter for the type after a number.
-	value, err := strconv.ParseFloat(strings.TrimRight(strings.TrimSpace(s.text), "dDfF"), 64)
-	if err == nil && (value > 0 || value == 0 && mayBeZero) && !math.IsInf(value, 0) {
+	// Java takes one letter for the type after a number, and no underscore in it.
+	text := strings.TrimSpace(s.text)
+	number := strings.TrimRight(text, "dDfF")
+	value, err := strconv.ParseFloat(number, 64)
+	if err == nil && len(text)-len(number) <= 1 && !strings.Contains(number, "_") && (value > 0 || value == 0 && mayBeZero) && !math.IsInf(value, 0) {
 		return value
 	}
 	s.at.Refuse(confValueRule, "", "%q is not a factor; write a positive number such as 0.2", s.text)
@@ -149,8 +156,8 @@ func (s setting) factor(fallback float64, mayBeZero bool) float64 {
 
 // memoryLimit returns the quantity that the operator makes of memoryLimit, or "".
 func (s setting) memoryLimit() string {
-	text := s.text
-	if number, unit := cutUnit(text); unitBytes[unit] > 1 && text == strings.TrimSpace(text) {
+	text := strings.TrimSpace(s.text)
+	if number, unit := cutUnit(text); unitBytes[unit] > 1 {
 		text = number + strings.ToUpper(unit[:1]) + "i"
 	}
 	if _, ok := quantity.Parse(text); !ok {

@@ -97,14 +97,15 @@ func (a *application) validateRoles() []pod.Role {
 }
 
 func (r *role) validate(count int32) pod.Role {
-	r.property(r.keys.javaOptions, typed(r.at, "javaOptions", r.javaOptions))
+	r.validateJavaOptions()
 	template := r.spec.GetTemplate()
+	r.validateTemplate(template)
 	root := r.at.Child("template").Derived()
 	metadata := root.Child("metadata")
 	derived := pod.Pod{Labels: r.podLabels(metadata.Child("labels")), Spec: r.podSpec(root.Child("spec"))}
 
 	annotations := entries{metadata.Child("annotations"), maps.Clone(template.GetMetadata().GetAnnotations())}
-	annotations.addConf(r.application, r.keys.annotation)
+	annotations.addConf(r, r.keys.annotation)
 	annotations.add(r.spec.GetAnnotations(), r.at.Child("annotations"))
 	derived.Annotations = annotations.all
 
@@ -117,13 +118,13 @@ var (
 	labelVariables = strings.NewReplacer("{{APP_ID}}", "spark-0123456789abcdef0123456789abcdef", "{{EXECUTOR_ID}}", "1")
 	reservedLabels = map[string][]string{
 		driver:   {"spark-role", "spark-app-selector", "spark-app-name", "spark-version"},
-		executor: {"spark-role", "spark-app-selector", "spark-exec-id"},
+		executor: {"spark-role", "spark-app-selector", "spark-app-name", "spark-version", "spark-exec-id", "spark-exec-resourceprofile-id"},
 	}
 )
 
 func (r *role) podLabels(at report.Field) map[string]string {
 	own := entries{at: at}
-	own.addConf(r.application, r.keys.label)
+	own.addConf(r, r.keys.label)
 	own.add(r.spec.GetLabels(), r.at.Child("labels"))
 	for _, key := range reservedLabels[r.name] {
 		const message = "Spark sets %q itself, and refuses to start if it is given; remove it"
@@ -134,8 +135,8 @@ func (r *role) podLabels(at report.Field) map[string]string {
 		}
 	}
 	for key, value := range own.all {
-		if strings.Contains(value, "{{") {
-			own.all[key] = labelVariables.Replace(value)
+		if read := r.asRead(value); read != value || strings.Contains(value, "{{") {
+			own.all[key] = labelVariables.Replace(read)
 		}
 	}
 	for key, value := range r.spec.GetTemplate().GetMetadata().GetLabels() {
@@ -155,9 +156,9 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 	}
 
 	selector := entries{at.Child("nodeSelector"), maps.Clone(base.GetNodeSelector())}
-	selector.addConf(r.application, "spark.kubernetes.node.selector.")
+	selector.addConf(r, "spark.kubernetes.node.selector.")
 	selector.add(r.application.spec.GetNodeSelector(), r.application.at.Child("nodeSelector"))
-	selector.addConf(r.application, r.keys.nodeSelector)
+	selector.addConf(r, r.keys.nodeSelector)
 	selector.add(r.spec.GetNodeSelector(), r.at.Child("nodeSelector"))
 	spec.NodeSelector = selector.all
 
@@ -184,10 +185,7 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 }
 
 func (r *role) setScalars(at report.Field, spec *kubev1.PodSpec) {
-	if account := r.spec.GetServiceAccount(); account != "" {
-		spec.ServiceAccountName = new(account)
-		at.Child("serviceAccountName").From(r.at.Child("serviceAccount"))
-	}
+	r.setAccount(at, spec)
 	if class := r.spec.GetPriorityClassName(); class != "" {
 		replace(at, "priorityClassName", &spec.PriorityClassName, r.at, new(class))
 		spec.PreemptionPolicy = nil
@@ -202,19 +200,16 @@ func (r *role) setScalars(at report.Field, spec *kubev1.PodSpec) {
 	}
 }
 
-// splitContainers returns the index of the template's container that Spark builds on, or -1, and those of the others.
-func (r *role) splitContainers(containers []*kubev1.Container) (main int, others []int) {
-	if len(containers) == 0 {
-		return -1, nil
+// setAccount gives an executor the driver's account if it has none. The old field in its template stops Spark from setting either.
+func (r *role) setAccount(at report.Field, spec *kubev1.PodSpec) {
+	account, origin := r.spec.GetServiceAccount(), r.at
+	if account == "" {
+		account, origin = r.application.spec.GetDriver().GetServiceAccount(), r.application.at.Child(driver)
 	}
-	name := "spark-kubernetes-" + r.name
-	main = max(0, slices.IndexFunc(containers, func(c *kubev1.Container) bool { return c.GetName() == name }))
-	for i := range containers {
-		if i != main {
-			others = append(others, i)
-		}
+	if account != "" && (r.name == driver || spec.GetServiceAccount() == "") {
+		spec.ServiceAccountName = new(r.asRead(account))
+		at.Child("serviceAccountName").From(origin.Child("serviceAccount"))
 	}
-	return main, others
 }
 
 // addContainers passes over a container whose name and image the pod already has, as the operator does.

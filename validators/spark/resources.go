@@ -2,11 +2,11 @@ package spark
 
 import (
 	"maps"
+	"math"
 	"strconv"
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
-	sparkv1 "github.com/validatord/validatord/gen/validatord/spark/v1"
 	"github.com/validatord/validatord/validators/pod"
 	"github.com/validatord/validatord/validators/quantity"
 	"github.com/validatord/validatord/validators/report"
@@ -25,11 +25,11 @@ var (
 		Remedy:  "Write gpu: {name: nvidia.com/gpu, quantity: 1}.",
 		Example: "# SparkApplication\nspec: {executor: {gpu: {name: '', quantity: 1}}}",
 	})
-	allocationRule = report.Declare(report.Rule{
-		ID:      "spark.executors.order",
-		Summary: "With dynamic allocation, the minimum, initial and maximum numbers of executors are in that order.",
-		Remedy:  "Raise the maximum, or lower the others. instances counts as an initial number.",
-		Example: "# SparkApplication\nspec: {dynamicAllocation: {enabled: true, minExecutors: 5, maxExecutors: 2}}",
+	taskCPURule = report.Declare(report.Rule{
+		ID:      "spark.cores.task",
+		Summary: "spark.task.cpus is a whole number within the executor's cores. Otherwise Spark does not start.",
+		Remedy:  "Lower it, or raise the executor's cores. For a part of a CPU, set coreRequest.",
+		Example: "# SparkApplication\nspec: {sparkConf: {spark.task.cpus: '4'}}",
 	})
 )
 
@@ -46,13 +46,25 @@ func (s setting) count(fallback, least int32) int32 {
 	return int32(value)
 }
 
-func (s setting) isTrue() bool { return strings.EqualFold(strings.TrimSpace(s.text), "true") }
+// isTrue reads a boolean, and warns of a value that is not one.
+func (s setting) isTrue() bool {
+	text := strings.TrimSpace(s.text)
+	if s.given && !isBoolean(text) {
+		s.at.Lenient().Report(confValueRule, "%q is not a boolean, so Spark does not start; write true or false", s.text)
+	}
+	return strings.EqualFold(text, "true")
+}
+
+func isBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
 
 // cpu returns a setting that must be a quantity, or none if it is not.
 func (s setting) cpu() setting {
 	if !s.given {
 		return s
 	}
+	s.text = strings.TrimSpace(s.text)
 	if _, ok := quantity.Parse(s.text); !ok {
 		s.at.Refuse(confValueRule, "", "%q is not an amount of CPU; write one such as 2, 1.5 or 500m", s.text)
 		return setting{}
@@ -99,7 +111,10 @@ func (r *role) resources(at report.Field, base *kubev1.ResourceRequirements) *ku
 
 func (r *role) setCPU(requests, limits amounts) {
 	cores := r.property(r.keys.cores, typedCount(r.at, "cores", r.cores))
-	cores.text = strconv.Itoa(int(cores.count(1, 1)))
+	count := cores.unpadded().count(1, 1)
+	if cores.text = strconv.Itoa(int(count)); r.name == executor && (!cores.given || cores.at.Intact()) {
+		warnOfTaskCPUs(r.conf("spark.task.cpus"), count)
+	}
 	wanted := r.property(r.keys.coreRequest, typed(r.at, "coreRequest", r.coreRequest))
 	request := wanted.cpu().or(cores)
 	if !request.given {
@@ -119,12 +134,26 @@ func (r *role) setCPU(requests, limits amounts) {
 	limits.set(pod.CPU, limit.text, limit.at)
 }
 
+func warnOfTaskCPUs(task setting, cores int32) {
+	if !task.given {
+		return
+	}
+	if cpus, err := strconv.Atoi(strings.TrimSpace(task.text)); err != nil || cpus < 1 || cpus > int(cores) {
+		task.at.Report(taskCPURule, "a task cannot take %q of an executor's %d cores, so Spark does not start; write a whole number from 1 to %[2]d", task.text, cores)
+	}
+}
+
 func (r *role) setDevices(limits amounts) {
-	for rest, amount := range r.confUnder(r.keys.resource) {
-		if name, isAmount := strings.CutSuffix(rest, ".amount"); isAmount {
-			if vendor := r.conf(r.keys.resource + name + ".vendor"); vendor.given {
-				limits.set(vendor.text+"/"+name, strconv.Itoa(int(amount.count(0, 0))), amount.at)
-			}
+	for rest, given := range r.confUnder(r.keys.resource) {
+		name, _, _ := strings.Cut(rest, ".")
+		switch amount, vendor := r.conf(r.keys.resource+name+".amount"), r.conf(r.keys.resource+name+".vendor"); {
+		case !amount.given:
+			given.at.OnKey().Report(confValueRule, "the %s's %q has no amount; add that key", r.name, name)
+		case rest != name+".amount" || amount.count(0, math.MinInt32) <= 0:
+		case !vendor.given:
+			amount.at.OnKey().Report(confValueRule, "Kubernetes names a device by its vendor, and the %s's %q has none; add a vendor such as nvidia.com", r.name, name)
+		default:
+			limits.set(vendor.text+"/"+name, strconv.Itoa(int(amount.count(0, 0))), amount.at)
 		}
 	}
 	switch gpu, at := r.spec.GetGpu(), r.at.Child("gpu"); {
@@ -136,29 +165,4 @@ func (r *role) setDevices(limits amounts) {
 	default:
 		limits.set(gpu.GetName(), strconv.FormatInt(gpu.GetQuantity(), 10), at.Child("name"))
 	}
-}
-
-// executors returns how many executors the application starts with.
-func (a *application) executors(instances setting) int32 {
-	instances = a.property("spark.executor.instances", instances)
-	options, at := a.spec.GetDynamicAllocation(), a.at.Child("dynamicAllocation")
-	if !options.GetEnabled() {
-		if !a.conf("spark.dynamicAllocation.enabled").isTrue() {
-			return instances.count(1, 0)
-		}
-		// The operator passes these on only when they are enabled here.
-		options = new(sparkv1.DynamicAllocation)
-	}
-	const none = -1 << 31
-	least := a.property("spark.dynamicAllocation.minExecutors", typedCount(at, "minExecutors", options.MinExecutors))
-	initial := a.property("spark.dynamicAllocation.initialExecutors", typedCount(at, "initialExecutors", options.InitialExecutors))
-	most := a.property("spark.dynamicAllocation.maxExecutors", typedCount(at, "maxExecutors", options.MaxExecutors))
-	floor := least.count(0, 0)
-	start := max(floor, initial.count(0, none), instances.count(0, 0))
-	if ceiling := most.count(start, 0); ceiling < start {
-		most.at.Report(allocationRule, "the maximum, %d, is below the %d executors that the application starts with", ceiling, start)
-	} else if first := initial.count(floor, none); first < floor {
-		initial.at.Report(allocationRule, "the initial number, %d, is below the minimum, %d, so Spark passes over it", first, floor)
-	}
-	return start
 }

@@ -1,4 +1,7 @@
 // Package spark holds the rules of the Spark operator's two kinds, and of the spark-submit that it runs.
+//
+// What spark-submit, the driver's JVM or the making of a pod refuses is an error. What only the driver's
+// SparkContext refuses is a warning, since the application's code can set any property before it starts.
 package spark
 
 import (
@@ -79,7 +82,8 @@ func (a *application) validateRun() []pod.Role {
 	a.validateTemplateVersion()
 	a.validateSelectorLevels()
 	a.validateIngresses()
-	a.warnOfSubmission()
+	a.validateSubmission()
+	a.validateExecutorNames()
 	return a.validateRoles()
 }
 

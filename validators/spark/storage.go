@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strconv"
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
@@ -18,15 +19,13 @@ var (
 		Remedy:  "Add the volume to volumes, or mend the name.",
 		Example: "# SparkApplication\nspec: {driver: {volumeMounts: [{name: scrach, mountPath: /scratch}]}}",
 	})
-	localDirRule = report.Declare(report.Rule{
-		ID: "spark.local-dir", Stage: report.Launch,
-		Summary: "A volume named spark-local-dir-* is an emptyDir, hostPath, nfs or persistentVolumeClaim, since Spark mounts it itself.",
-		Remedy:  "Use one of those sources, or another name.",
-		Example: "# SparkApplication\nspec: {volumes: [{name: spark-local-dir-1, secret: {secretName: a}}], executor: {volumeMounts: [{name: spark-local-dir-1, mountPath: /a}]}}",
+	ownVolumeRule = report.Declare(report.Rule{
+		ID: "spark.own-volume", Stage: report.Launch,
+		Summary: "No volume or mount collides with Spark's own, such as its configuration at /opt/spark/conf.",
+		Remedy:  "Rename your volume, or mount it elsewhere. Put Spark's properties in sparkConf.",
+		Example: "# SparkApplication\nspec: {driver: {configMaps: [{name: logging, path: /opt/spark/conf}]}}",
 	})
 )
-
-const localDirPrefix = "spark-local-dir-"
 
 // storage gathers a pod's volumes, and the mounts of Spark's container.
 type storage struct {
@@ -37,7 +36,8 @@ type storage struct {
 
 func (s *storage) addAll() {
 	app := s.application
-	s.addFromConf()
+	localDirs := s.localDirs()
+	s.addFromConf(localDirs)
 	if app.spec.HadoopConfigMap != nil {
 		s.addConfigMap("hadoop-configmap-volume", typed(app.at, "hadoopConfigMap", app.spec.HadoopConfigMap), "/etc/hadoop/conf", app.at.Child("hadoopConfigMap"))
 	}
@@ -49,27 +49,36 @@ func (s *storage) addAll() {
 	for i, secret := range s.spec.GetSecrets() {
 		last[secret.GetName()] = i
 	}
+	for name, path := range s.confUnder(s.keys.secret) {
+		if _, overridden := last[name]; !overridden {
+			s.addNamedAfter(name+"-volume", path.at, s.asRead(path.text), path.at)
+		}
+	}
 	for i, secret := range s.spec.GetSecrets() {
 		if at := s.at.Child("secrets").Index(i); last[secret.GetName()] == i {
-			s.addNamedAfter(secret.GetName()+"-volume", at.Child("name"), secret.GetPath(), at.Child("path"))
+			s.addNamedAfter(secret.GetName()+"-volume", at.Child("name"), s.asRead(secret.GetPath()), at.Child("path"))
 		}
 	}
 	for i, configMap := range s.spec.GetConfigMaps() {
 		at := s.at.Child("configMaps").Index(i)
 		s.addNamedAfter(configMapVolume(configMap.GetName()), at.Child("name"), configMap.GetPath(), at.Child("path"))
 	}
-	s.addMounted()
+	s.addMounted(localDirs)
 	s.addSparksOwn()
 }
 
-// addFromConf adds the volumes of spark.kubernetes.ROLE.volumes.TYPE.NAME.mount.path.
-func (s *storage) addFromConf() {
-	for rest, path := range s.confUnder(s.keys.volume) {
-		if rest, isPath := strings.CutSuffix(rest, ".mount.path"); isPath {
-			_, name, _ := strings.Cut(rest, ".")
-			s.addNamedAfter(name, path.at, path.text, path.at)
+// localDirs returns the index of the role's last mount of each local directory. They too go as properties.
+func (s *storage) localDirs() map[string]int {
+	var last map[string]int
+	for i, mount := range s.spec.GetVolumeMounts() {
+		if strings.HasPrefix(mount.GetName(), localDirPrefix) {
+			if last == nil {
+				last = map[string]int{}
+			}
+			last[mount.GetName()] = i
 		}
 	}
+	return last
 }
 
 func (s *storage) addConfigMap(name string, configMap setting, path string, pathAt report.Field) {
@@ -100,7 +109,7 @@ func configMapVolume(name string) string {
 }
 
 // addMounted adds those of the application's volumes that the role mounts.
-func (s *storage) addMounted() {
+func (s *storage) addMounted(localDirs map[string]int) {
 	if len(s.spec.GetVolumeMounts()) == 0 {
 		return
 	}
@@ -117,8 +126,10 @@ func (s *storage) addMounted() {
 			continue
 		}
 		volume := volumes[place]
-		if strings.HasPrefix(name, localDirPrefix) && volume.EmptyDir == nil && volume.HostPath == nil && volume.Nfs == nil && volume.PersistentVolumeClaim == nil {
-			volumesAt.Index(place).Report(localDirRule, "%q is a local directory, so it must be an emptyDir, hostPath, nfs or persistentVolumeClaim", name)
+		if last, isLocalDir := localDirs[name]; isLocalDir && i != last {
+			continue
+		} else if isLocalDir {
+			volume, mount = asLocalDir(volumesAt.Index(place), volume, mount)
 		}
 		if !added[name] {
 			added[name] = true
@@ -140,16 +151,48 @@ func (s *storage) reportMissing(at report.Field, name string, known map[string]i
 	}
 }
 
-var ownVolumes = map[string][]*kubev1.Volume{
-	driver:   {{Name: new(localDirPrefix + "1")}, {Name: new("spark-conf-volume-driver")}},
-	executor: {{Name: new(localDirPrefix + "1")}, {Name: new("spark-conf-volume-exec")}},
-}
+var (
+	driverConfVolume   = &kubev1.Volume{Name: new("spark-conf-volume-driver")}
+	executorConfVolume = &kubev1.Volume{Name: new("spark-conf-volume-exec")}
+	templateVolume     = &kubev1.Volume{Name: new("pod-template-volume")}
+	usualLocalDir      = &kubev1.Volume{Name: new(localDirPrefix + "1")}
+)
+
+const (
+	confPath = "/opt/spark/conf"
+	// maxLocalDirs keeps a row of commas from becoming a million volumes. The rest count as one directory.
+	maxLocalDirs = 1000
+)
 
 // addSparksOwn adds the volumes that Spark makes, which other containers may mount.
 func (s *storage) addSparksOwn() {
-	for _, own := range ownVolumes[s.name] {
-		if !slices.ContainsFunc(s.volumes.items, func(v *kubev1.Volume) bool { return v.GetName() == own.GetName() }) {
-			s.volumes.items = append(s.volumes.items, own)
+	switch paths := s.conf("spark.local.dir"); {
+	case slices.ContainsFunc(s.mounts.items, func(m *kubev1.VolumeMount) bool { return strings.HasPrefix(m.GetName(), localDirPrefix) }):
+	case !paths.given:
+		// Its path is random.
+		s.addOwn(usualLocalDir, "")
+	default:
+		for i, path := range strings.SplitN(strings.TrimRight(s.asRead(paths.text), ","), ",", maxLocalDirs) {
+			s.addNamedAfter(localDirPrefix+strconv.Itoa(i+1), paths.at, path, paths.at)
 		}
+	}
+	switch {
+	case s.name == driver:
+		s.addOwn(driverConfVolume, confPath)
+		s.addOwn(templateVolume, "/opt/spark/pod-template")
+	case !s.conf("spark.kubernetes.executor.disableConfigMap").isTrue():
+		s.addOwn(executorConfVolume, confPath)
+	}
+}
+
+// addOwn adds one of Spark's volumes, and reports what stands in its way.
+func (s *storage) addOwn(volume *kubev1.Volume, path string) {
+	if i := slices.IndexFunc(s.volumes.items, func(v *kubev1.Volume) bool { return v.GetName() == volume.GetName() }); i >= 0 {
+		s.volumes.at.Index(i).Child("name").Report(ownVolumeRule, "Spark adds a volume named %q; choose another name", volume.GetName())
+	} else {
+		s.volumes.items = append(s.volumes.items, volume)
+	}
+	if i := slices.IndexFunc(s.mounts.items, func(m *kubev1.VolumeMount) bool { return m.GetMountPath() == path }); i >= 0 && path != "" {
+		s.mounts.at.Index(i).Child("mountPath").Report(ownVolumeRule, "Spark mounts files of its own at %q; choose another path", path)
 	}
 }

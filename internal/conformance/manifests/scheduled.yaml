@@ -17,4 +17,4 @@ spec:
     mainApplicationFile: local:///opt/rollup.jar
     nodeSelector: {pool: batch}
     driver: {memory: 1g, hostNetwork: true, ports: [{name: extra, protocol: TCP, containerPort: 9000}]}
-    executor: {instances: 2, cores: 1, tolerations: [{key: batch, operator: Exists}], template: {spec: {containers: [{workingDir: /work}]}}}
+    executor: {instances: 2, cores: 1, tolerations: [{key: batch, operator: Exists}], template: {spec: {containers: [{name: spark-kubernetes-executor, workingDir: /work}]}}}

@@ -100,4 +100,4 @@ spec:
     <<: *role
     instances: 2
     deleteOnTermination: true
-    template: {spec: {tolerations: [{operator: Exists}], activeDeadlineSeconds: 600}}
+    template: {spec: {containers: [{name: spark-kubernetes-executor}], tolerations: [{operator: Exists}], activeDeadlineSeconds: 600}}

@@ -1,0 +1,54 @@
+package spark
+
+import (
+	"slices"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/meta"
+	"github.com/validatord/validatord/validators/report"
+)
+
+var templateContainerRule = report.Declare(report.Rule{
+	ID: "spark.template.container", Stage: report.Launch,
+	Summary: "A pod template lists containers. It is a warning if there are several, and none is named spark-kubernetes-driver or -executor.",
+	Remedy:  "List a container with that name. It needs no other field.",
+	Example: "# SparkApplication\nspec: {driver: {template: {spec: {priorityClassName: gold}}}}",
+})
+
+// containerName is what the operator calls Spark's own container.
+func (r *role) containerName() string {
+	if r.name == driver {
+		return "spark-kubernetes-driver"
+	}
+	return "spark-kubernetes-executor"
+}
+
+func (r *role) validateTemplate(template *kubev1.PodTemplateSpec) {
+	if template == nil {
+		return
+	}
+	at := r.at.Child("template").In(report.Launch)
+	meta.ValidatePodFinalizers(at.Child("metadata").Child("finalizers"), template.GetMetadata().GetFinalizers())
+	containers, at := template.GetSpec().GetContainers(), at.Child("spec").Child("containers")
+	if len(containers) == 0 && !at.GivenEmpty() {
+		at.Report(templateContainerRule, "Spark cannot load a template with no containers; add one named %s", r.containerName())
+	}
+	if main, others := r.splitContainers(containers); len(others) > 0 && containers[main].GetName() != r.containerName() {
+		at.Index(main).Child("name").Lenient().Suggest(templateContainerRule, r.containerName(),
+			"no container is named %s, so Spark runs in this one, and the operator adds env and mounts to %q", r.containerName(), containers[others[0]].GetName())
+	}
+}
+
+// splitContainers returns the index of the template's container that Spark builds on, or -1, and those of the others.
+func (r *role) splitContainers(containers []*kubev1.Container) (main int, others []int) {
+	if len(containers) == 0 {
+		return -1, nil
+	}
+	main = max(0, slices.IndexFunc(containers, func(c *kubev1.Container) bool { return c.GetName() == r.containerName() }))
+	for i := range containers {
+		if i != main {
+			others = append(others, i)
+		}
+	}
+	return main, others
+}
