@@ -14,19 +14,23 @@ func paceCollector(args []string) {
 	case os.Getenv("GOGC") != "":
 	case len(args) > 0 && args[0] == "serve":
 		// A sidecar's memory is paid for in every pod.
-		collectAt(22 << 20)
+		pace{heap: 20 << 20}.adjust()
 	default:
-		collectAt(64 << 20)
+		pace{heap: 64 << 20}.adjust()
 	}
 }
 
-func collectAt(heap int64) {
+// pace holds the heap to fill, and the most that was lately live in it, in bytes.
+type pace struct{ heap, recentLive int64 }
+
+func (p pace) adjust() {
 	// The runtime never aims below this heap, scaled by the same percentage.
 	const smallestHeap = 4 << 20
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := max(int64(sample[0].Value.Uint64()), smallestHeap)
-	debug.SetGCPercent(int(max(50, 100*(heap-live)/live)))
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	// A percentage takes effect up to a collection late, so it allows for the recent peak, which fades by a tenth each time.
+	p.recentLive = max(int64(live[0].Value.Uint64()), min(p.recentLive, p.heap)*9/10, smallestHeap)
+	debug.SetGCPercent(int(max(50, 100*(p.heap-p.recentLive)/p.recentLive)))
 	// This runs once the next collection has found its object dead.
-	runtime.AddCleanup(new(*byte), collectAt, heap)
+	runtime.AddCleanup(new(*byte), pace.adjust, p)
 }
