@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/validatord/validatord/validators/manifest"
 )
 
 // timeCheck times the command line against kubeconform.
@@ -21,11 +23,14 @@ func (b *bench) timeCheck(ctx context.Context, sets []inputSet) error {
 	}
 	for _, set := range sets {
 		for _, input := range []struct {
-			work string
-			text []byte
-			runs int
-		}{{"10,000 manifests", set.stream, 5}, {"one SparkApplication", set.job, 51}} {
-			times, err := medians(ctx, programs, b.save("input.yaml", input.text), input.runs)
+			work, path string
+			runs       int
+		}{
+			{"10,000 manifests in one file", b.save("stream.yaml", set.stream), 5},
+			{"10,000 files", b.saveApart(set.name, set.stream), 5},
+			{"one SparkApplication", b.save("job.yaml", set.job), 51},
+		} {
+			times, err := medians(ctx, programs, input.path, input.runs)
 			if err != nil {
 				return err
 			}
@@ -33,6 +38,14 @@ func (b *bench) timeCheck(ctx context.Context, sets []inputSet) error {
 		}
 	}
 	return nil
+}
+
+// saveApart writes each document of a stream as a file of one folder.
+func (b *bench) saveApart(folder string, stream []byte) string {
+	for chunk := range manifest.Split(stream) {
+		b.save(filepath.Join(folder, fmt.Sprint(chunk.Line, ".yaml")), []byte(chunk.Text))
+	}
+	return filepath.Join(b.scratch, folder)
 }
 
 // medians runs the programs in turn, so that a busy moment strikes both.

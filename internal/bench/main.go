@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -68,7 +69,7 @@ func row(work, ours, peer string, ratio float64) {
 // save writes a file that lasts for the run.
 func (b *bench) save(name string, data []byte) string {
 	path := filepath.Join(b.scratch, name)
-	if err := os.WriteFile(path, data, 0o600); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
 		panic(err)
 	}
 	return path
