@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	sparkv1 "github.com/validatord/validatord/gen/validatord/spark/v1"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
 	"github.com/validatord/validatord/validators"
@@ -59,6 +60,26 @@ func FuzzManifests(f *testing.F) {
 				}
 			}
 		}
+	})
+}
+
+func FuzzSparkProperty(f *testing.F) {
+	for key, value := range map[string]string{
+		"spark.driver.extraJavaOptions": `-Da="b \" c" '-Xmx1g'`, "spark.local.dir": "/a,/b", "spark.ui.port": "7078", "spark.executorEnv.A": "b",
+		"spark.kubernetes.driver.volumes.persistentVolumeClaim.a.options.sizeLimit": "1", "spark.kubernetes.executor.secretKeyRef.A": "a:b",
+		"spark.executor.resource.gpu.amount": "1", "spark.kubernetes.executor.podNamePrefix": "a.b", "spark.dynamicAllocation.enabled": "true",
+	} {
+		f.Add(key, value)
+	}
+	f.Fuzz(func(t *testing.T, key, value string) {
+		object, _ := cases.Typed("SparkApplication", cases.Base("SparkApplication"))
+		application, _ := object.(*sparkv1.SparkApplication)
+		application.GetSpec().GetSparkConf()[strings.ToValidUTF8(key, "")] = strings.ToValidUTF8(value, "")
+		response, err := validator.ValidateJob(t.Context(), &validatordv1.ValidateJobRequest{
+			Job: &validatordv1.ValidateJobRequest_SparkApplication{SparkApplication: application},
+		})
+		sound(t, response, err)
+		soundViolations(t, response.GetValid(), response.GetViolations())
 	})
 }
 
