@@ -113,7 +113,7 @@ func sparkPods[O meta.Object](text []byte, application O, rules func(report.Fiel
 	for _, role := range rules(scratch.Root(), application, previous, "default") {
 		derived = append(derived, object{
 			"apiVersion": "v1", "kind": "Pod", "spec": plain(protoreflect.ValueOfMessage(role.Pod.Spec.ProtoReflect())),
-			"metadata": object{"name": "pod", "labels": role.Pod.Labels, "annotations": role.Pod.Annotations},
+			"metadata": object{"name": "pod", "labels": role.Pod.Labels, "annotations": role.Pod.Annotations, "finalizers": role.Pod.Finalizers},
 		})
 	}
 	return derived

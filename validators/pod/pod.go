@@ -35,6 +35,7 @@ type Pod struct {
 	Name        string
 	Labels      map[string]string
 	Annotations map[string]string
+	Finalizers  []string
 	Spec        *kubev1.PodSpec
 }
 
@@ -64,6 +65,7 @@ func Validate(root report.Field, pod Pod) {
 	c := checker{Pod: pod, root: root, at: root.Child("spec")}
 	label.Validate(root.Child("metadata").Child("labels"), pod.Labels)
 	meta.ValidateAnnotations(root.Child("metadata").Child("annotations"), pod.Annotations)
+	meta.ValidatePodFinalizers(root.Child("metadata").Child("finalizers"), pod.Finalizers)
 	c.validateAnnotations()
 	c.validateVolumes()
 	c.validateClaims()

@@ -107,7 +107,7 @@ func (r *role) validate(count int32) pod.Role {
 	annotations := entries{metadata.Child("annotations"), maps.Clone(template.GetMetadata().GetAnnotations())}
 	annotations.addConf(r, r.keys.annotation)
 	annotations.add(r.spec.GetAnnotations(), r.at.Child("annotations"))
-	derived.Annotations = annotations.all
+	derived.Annotations, derived.Finalizers = annotations.all, template.GetMetadata().GetFinalizers()
 
 	pod.Validate(root, derived)
 	return pod.Role{Name: r.name, Count: count, Pod: derived, At: r.at}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
-	"github.com/validatord/validatord/validators/meta"
 	"github.com/validatord/validatord/validators/report"
 )
 
@@ -27,9 +26,7 @@ func (r *role) validateTemplate(template *kubev1.PodTemplateSpec) {
 	if template == nil {
 		return
 	}
-	at := r.at.Child("template").In(report.Launch)
-	meta.ValidatePodFinalizers(at.Child("metadata").Child("finalizers"), template.GetMetadata().GetFinalizers())
-	containers, at := template.GetSpec().GetContainers(), at.Child("spec").Child("containers")
+	containers, at := template.GetSpec().GetContainers(), r.at.Child("template").Child("spec").Child("containers")
 	if len(containers) == 0 && !at.GivenEmpty() {
 		at.Report(templateContainerRule, "Spark cannot load a template with no containers; add one named %s", r.containerName())
 	}
