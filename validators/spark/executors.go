@@ -26,9 +26,8 @@ var (
 
 // executors returns how many executors the application starts with.
 func (a *application) executors(instances setting) int32 {
-	const key = "spark.executor.instances"
 	options := a.spec.GetDynamicAllocation()
-	if instances = a.property(key, instances); instances.text == "" && !a.isDynamicToOperator() {
+	if instances = a.property("spark.executor.instances", instances); instances.text == "" && !a.isDynamicToOperator() {
 		// The operator's default.
 		instances = setting{"1", a.at.Child(executor), true}
 	}
@@ -64,11 +63,7 @@ func (a *application) isDynamicToOperator() bool {
 	if options := a.spec.GetDynamicAllocation(); options != nil {
 		return options.GetEnabled()
 	}
-	lower := a.conf("spark.dynamicallocation.enabled")
-	if !lower.given {
-		return false
-	}
-	enabled, _ := strconv.ParseBool(lower.text)
+	enabled, _ := strconv.ParseBool(a.conf("spark.dynamicallocation.enabled").text)
 	return enabled
 }
 

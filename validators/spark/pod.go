@@ -172,11 +172,13 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 	}
 	r.setScalars(at, spec)
 
-	main, others := r.splitContainers(base.GetContainers())
+	main := r.mainContainer(base.GetContainers())
 	containers := list[*kubev1.Container]{at: at.Child("containers")}
 	containers.items = []*kubev1.Container{r.container(at, spec, main)}
-	for _, i := range others {
-		containers.add(base.GetContainers()[i], baseAt.Child("containers").Index(i))
+	for i, other := range base.GetContainers() {
+		if i != main {
+			containers.add(other, baseAt.Child("containers").Index(i))
+		}
 	}
 	spec.Containers = addContainers(containers, r.spec.GetSidecars(), r.at.Child("sidecars"))
 	initial := list[*kubev1.Container]{at.Child("initContainers"), slices.Clip(base.GetInitContainers())}

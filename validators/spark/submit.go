@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/validatord/validatord/validators/report"
 )
@@ -104,9 +105,9 @@ func (r *role) validateJavaOptions() {
 	for _, options := range [...]setting{r.property(r.keys.javaOptions, typed(r.at, "javaOptions", r.javaOptions)), r.conf(r.keys.defaultJavaOptions)} {
 		switch {
 		case r.name == driver:
-			if words, closed := splitOptions(options.text); !closed {
+			if setsHeap, closed := scanOptions(options.text); !closed {
 				options.at.Report(javaOptionsRule, "the options end inside quotes or after a backslash, so spark-submit cannot split them; close the quotes")
-			} else if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-Xmx") }) {
+			} else if setsHeap {
 				options.at.Report(javaOptionsRule, maxHeap, r.name)
 			}
 		case strings.Contains(options.text, "-Xmx"):
@@ -117,31 +118,29 @@ func (r *role) validateJavaOptions() {
 	}
 }
 
-// splitOptions reads words as a shell would, and reports whether they end outside any quote or escape.
-func splitOptions(options string) (words []string, closed bool) {
-	var word []rune
+// scanOptions reads words as a shell would. It reports whether one starts with -Xmx, and whether they end outside any quote or escape.
+func scanOptions(options string) (setsHeap, closed bool) {
+	var word []byte
 	var open rune
 	escaped := false
 	for _, c := range options {
 		switch {
 		case escaped:
-			word, escaped = append(word, c), false
+			word, escaped = utf8.AppendRune(word, c), false
 		case c == '\\' && open != '\'':
 			escaped = true
 		case c == open:
 			open = 0
 		case open == 0 && (c == '"' || c == '\''):
 			open = c
-		case open != 0 || !unicode.IsSpace(c):
-			word = append(word, c)
-		case len(word) > 0:
-			words, word = append(words, string(word)), word[:0]
+		case open == 0 && unicode.IsSpace(c):
+			word = word[:0]
+		default:
+			word = utf8.AppendRune(word, c)
 		}
+		setsHeap = setsHeap || string(word) == "-Xmx"
 	}
-	if len(word) > 0 {
-		words = append(words, string(word))
-	}
-	return words, open == 0 && !escaped
+	return setsHeap, open == 0 && !escaped
 }
 
 func (a *application) validateFiles() {

@@ -30,22 +30,16 @@ func (r *role) validateTemplate(template *kubev1.PodTemplateSpec) {
 	if len(containers) == 0 && !at.GivenEmpty() {
 		at.Report(templateContainerRule, "Spark cannot load a template with no containers; add one named %s", r.containerName())
 	}
-	if main, others := r.splitContainers(containers); len(others) > 0 && containers[main].GetName() != r.containerName() {
-		at.Index(main).Child("name").Lenient().Suggest(templateContainerRule, r.containerName(),
-			"no container is named %s, so Spark runs in this one, and the operator adds env and mounts to %q", r.containerName(), containers[others[0]].GetName())
+	if len(containers) > 1 && containers[r.mainContainer(containers)].GetName() != r.containerName() {
+		at.Index(0).Child("name").Lenient().Suggest(templateContainerRule, r.containerName(),
+			"no container is named %s, so Spark runs in this one, and the operator adds env and mounts to %q", r.containerName(), containers[1].GetName())
 	}
 }
 
-// splitContainers returns the index of the template's container that Spark builds on, or -1, and those of the others.
-func (r *role) splitContainers(containers []*kubev1.Container) (main int, others []int) {
+// mainContainer returns the index of the template's container that Spark builds on: the one with its name, else the first, else -1.
+func (r *role) mainContainer(containers []*kubev1.Container) int {
 	if len(containers) == 0 {
-		return -1, nil
+		return -1
 	}
-	main = max(0, slices.IndexFunc(containers, func(c *kubev1.Container) bool { return c.GetName() == r.containerName() }))
-	for i := range containers {
-		if i != main {
-			others = append(others, i)
-		}
-	}
-	return main, others
+	return max(0, slices.IndexFunc(containers, func(c *kubev1.Container) bool { return c.GetName() == r.containerName() }))
 }
