@@ -46,12 +46,12 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; done
 
 conformance: ## Compare the protos with the folder CRDS, and verdicts with APISERVER
-	go run ./internal/conformance -crds '$(CRDS)' -kubeconfig '$(APISERVER)' -slips $(SLIPS) -seed $(SEED)
+	go run ./validators/internal/conformance -crds '$(CRDS)' -kubeconfig '$(APISERVER)' -slips $(SLIPS) -seed $(SEED)
 
 bench: build ## Time each interface against its peers; see docs/performance.md
 	CGO_ENABLED=0 go build -o bin/bare ./internal/bench/bare
 	go run ./internal/bench -kubeconform '$(KUBECONFORM)' -schemas '$(SCHEMAS)' -workload '$(WORKLOAD)' -examples '$(EXAMPLES)' -kubeconfig '$(APISERVER)'
-	go test -p 1 -run '^$$' -bench 'Label|Growth' -benchmem ./validators ./validators/label
+	go test -p 1 -run '^$$' -bench 'Label|Growth' -benchmem ./validators ./validators/internal/label
 
 dist: ## Build a release archive for each of PLATFORMS
 	rm -rf dist
@@ -70,16 +70,16 @@ lint: $(BUF) $(GOLANGCI_LINT) .proto-deps ## Run go vet, golangci-lint and buf
 	$(BUF) lint proto
 	$(BUF) format --diff --exit-code proto
 
-generate: protos docs ## Write all generated files
+generate: protos docs ## Write all generated files; with CRDS, the protos of the custom kinds too
 
 protos: $(BUF) .proto-deps
-	go -C tools run ./podproto > proto/validatord/kube/v1/pod.proto
+	go -C tools run ./kindproto ../proto ../.proto-deps $(abspath $(CRDS))
 	$(BUF) format --write proto
 	$(BUF) generate
 	$(BUF) generate --template buf.gen.codec.yaml
 
 docs:
-	go run ./internal/rulesdoc > docs/rules.md
+	go run ./internal/generate
 
 python-stubs: .proto-deps ## Write the stubs of examples/python-client; needs grpcio-tools
 	python3 -m grpc_tools.protoc -I proto -I .proto-deps --python_out examples/python-client --grpc_python_out examples/python-client \
@@ -90,7 +90,7 @@ check-generated: ## Fail if a generated file is out of date
 	$(MAKE) generate
 	go mod tidy -diff
 	go -C tools mod tidy -diff
-	git status --porcelain -- gen proto docs/rules.md server/openapi.swagger.json | (! grep .)
+	git status --porcelain -- gen proto docs/rules.md docs/kinds.md deploy/helm/validatord/kinds.yaml server/openapi.swagger.json | (! grep .)
 
 .proto-deps: tools/go.mod
 	go -C tools run ./protodeps ../$@

@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // What a review can come to.
@@ -70,7 +70,7 @@ func (s *Server) decide(ctx context.Context, request *reviewRequest, response *r
 	apiVersion := request.Kind.Group + "/" + request.Kind.Version
 	i := slices.IndexFunc(checkedKinds, func(k validators.Kind) bool { return k.Name == request.Kind.Kind && k.APIVersion == apiVersion })
 	if i < 0 {
-		response.Warnings = []string{report.Sprintf("validatord does not check %q of %q", request.Kind.Kind, apiVersion)}
+		response.Warnings = []string{display.Sprintf("validatord does not check %q of %q", request.Kind.Kind, apiVersion)}
 		return unchecked, nil
 	}
 	if request.Object.Kind() != '{' {

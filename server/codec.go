@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // generated is a message of our API, with the methods that vtprotobuf writes for it.
@@ -44,12 +44,12 @@ const (
 func unmarshal(data []byte, into proto.Message, mostMessages int) error {
 	if len(data) > unscanned && countMessages(data, into.ProtoReflect().Descriptor(), maxProtoDepth) > mostMessages {
 		return &validators.RequestError{
-			Reason: report.Sprintf("the request is over the limit of %d nested messages, or of %d levels of them", mostMessages, maxProtoDepth), OverLimit: true,
+			Reason: display.Sprintf("the request is over the limit of %d nested messages, or of %d levels of them", mostMessages, maxProtoDepth), OverLimit: true,
 		}
 	}
 	ours, _ := into.(generated)
 	if err := ours.UnmarshalVTUnsafe(data); err != nil {
-		return &validators.RequestError{Reason: report.Sprintf("the request is not a %s: %s", into.ProtoReflect().Descriptor().Name(), err.Error())}
+		return &validators.RequestError{Reason: display.Sprintf("the request is not a %s: %s", into.ProtoReflect().Descriptor().Name(), err.Error())}
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,8 +21,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // decode reads the JSON of a REST request.
@@ -128,8 +129,7 @@ func lift(into protoreflect.Message, field protoreflect.FieldDescriptor, value j
 		}
 		return true, decodeMessage(value, into.Mutable(field).Message().Interface())
 	default:
-		// The last field of each oneof is its Manifest.
-		text := oneof.Fields().Get(oneof.Fields().Len() - 1)
+		text := cmp.Or(oneof.Fields().ByName("manifest"), oneof.Fields().ByName("previous_manifest"))
 		if err := checkAlone(into, text); err != nil {
 			return false, err
 		}
@@ -161,11 +161,11 @@ func unmarshalJSON(text []byte, into proto.Message) error {
 	found := placeInError().FindStringSubmatch(err.Error())
 	if found == nil {
 		_, reason, _ := strings.Cut(err.Error(), "proto:")
-		return &validators.RequestError{Reason: report.Sprintf("the body cannot be read as JSON: %s", strings.TrimSpace(reason))}
+		return &validators.RequestError{Reason: display.Sprintf("the body cannot be read as JSON: %s", strings.TrimSpace(reason))}
 	}
 	line, _ := strconv.Atoi(found[1])
 	column, _ := strconv.Atoi(found[2])
-	reason := report.Escape(report.Clip(found[3], 200))
+	reason := display.Escape(display.Clip(found[3], 200))
 	if strings.Contains(err.Error(), "syntax error") && !strings.HasPrefix(reason, "unexpected token") {
 		return &validators.RequestError{Reason: fmt.Sprintf("the body is not JSON at line %d, column %d: %s", line, column, reason)}
 	}
@@ -192,5 +192,5 @@ func fieldAt(text []byte, offset int) string {
 			break
 		}
 	}
-	return report.Escape(report.Clip(strings.Join(slices.Collect(decoder.StackPointer().Tokens()), "."), 400))
+	return display.Escape(display.Clip(strings.Join(slices.Collect(decoder.StackPointer().Tokens()), "."), 400))
 }

@@ -6,8 +6,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // smallRequest is the size up to which only the count limits requests. So a few large
@@ -33,7 +33,7 @@ type ticket struct {
 // reserve makes room for a request before it is read.
 func (t *ticket) reserve(size int64) error {
 	if limit := t.gate.config.RequestBytes; size > int64(limit) {
-		return &validators.RequestError{Reason: report.Sprintf("the request is over the limit of %d bytes", limit), OverLimit: true}
+		return &validators.RequestError{Reason: display.Sprintf("the request is over the limit of %d bytes", limit), OverLimit: true}
 	}
 	if size <= smallRequest {
 		return nil

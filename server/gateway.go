@@ -15,8 +15,8 @@ import (
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/gen/validatord/v1/rpc"
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // addGateway serves each method that the proto gives a route, in process.
@@ -65,11 +65,11 @@ func (s *Server) addGateway(ctx context.Context, mux *http.ServeMux) error {
 func readQuery(text string, request protoreflect.MessageDescriptor, bodyField string) (url.Values, error) {
 	query, err := url.ParseQuery(text)
 	if err != nil {
-		return nil, &validators.RequestError{Reason: report.Sprintf("the query cannot be read: %s", err.Error())}
+		return nil, &validators.RequestError{Reason: display.Sprintf("the query cannot be read: %s", err.Error())}
 	}
 	for name := range query {
 		if field := fieldNamed(request, name); field == nil || bodyField == "*" || string(field.Name()) == bodyField {
-			return nil, &validators.RequestError{Field: report.Escape(report.Clip(name, 100)), Reason: "this route has no such query parameter"}
+			return nil, &validators.RequestError{Field: display.Escape(display.Clip(name, 100)), Reason: "this route has no such query parameter"}
 		}
 	}
 	return query, nil

@@ -55,16 +55,19 @@ func (r running) overGRPC(t *testing.T, c cases.Manifest, convert func([]byte) p
 	return call.reply.GetViolations()
 }
 
-var fieldNames = map[string]string{
-	"MPIJob": "mpi_job", "SparkApplication": "spark_application", "ScheduledSparkApplication": "scheduled_spark_application",
-	"NodePool": "node_pool", "NodeClaim": "node_claim", "Provisioner": "provisioner",
+// fieldOf returns the name of the typed field that takes a kind.
+func (c call) fieldOf(kind string) protoreflect.Name {
+	request := c.request.ProtoReflect().New()
+	cases.Set(request.Interface(), c.oneof, cases.KindNamed(kind).New())
+	return request.WhichOneof(request.Descriptor().Oneofs().ByName(c.oneof)).Name()
 }
 
 func (r running) overREST(t *testing.T, c cases.Manifest) violations {
 	t.Helper()
-	call, body := callFor(c.Kind()), fmt.Sprintf("{%q: %s", fieldNames[c.Kind()], c.Object)
+	call := callFor(c.Kind())
+	body := fmt.Sprintf("{%q: %s", call.fieldOf(c.Kind()), c.Object)
 	if c.OldObject != nil {
-		body += fmt.Sprintf(`, "previous_%s": %s`, fieldNames[c.Kind()], c.OldObject)
+		body += fmt.Sprintf(`, "previous_%s": %s`, call.fieldOf(c.Kind()), c.OldObject)
 	}
 	if err := protojson.Unmarshal(r.post(t, call.path, []byte(body+"}")), call.reply); err != nil {
 		t.Fatal(err)
@@ -104,7 +107,7 @@ func TestManifestsGetOneVerdictOverEveryTransport(t *testing.T) {
 func same(t *testing.T, transport string, got, want violations) {
 	t.Helper()
 	for _, v := range slices.Concat(got, want) {
-		v.Line, v.Column = nil, nil
+		v.Line, v.Column, v.Fix = nil, nil, nil
 	}
 	if !slices.EqualFunc(got, want, func(a, b *validatordv1.Violation) bool { return proto.Equal(a, b) }) {
 		t.Errorf("%s differs from text over gRPC\n got: %v\nwant: %v", transport, got, want)

@@ -17,7 +17,6 @@ import (
 
 	"github.com/validatord/validatord/gen/validatord/v1/rpc"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/schema"
 )
 
 // Server holds the two listeners, and all that they share.
@@ -45,7 +44,7 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	if err := s.checkAdmissionRules(); err != nil {
 		return nil, err
 	}
-	schema.Prepare()
+	validators.Warm()
 	s.gate = &gate{config: &s.config}
 	var err error
 	if config.CertFile != "" {

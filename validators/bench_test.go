@@ -2,12 +2,12 @@ package validators_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
 	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
 func BenchmarkManifest(b *testing.B) {
@@ -16,7 +16,7 @@ func BenchmarkManifest(b *testing.B) {
 			b.Run(form+"/"+kind.Name, func(b *testing.B) {
 				request := &validatordv1.ValidateManifestsRequest{Manifests: text}
 				for b.Loop() {
-					if response, err := validator.ValidateManifests(b.Context(), request); !response.GetValid() {
+					if response, err := kindtest.Validator.ValidateManifests(b.Context(), request); !response.GetValid() {
 						b.Fatal(response, err)
 					}
 				}
@@ -32,7 +32,7 @@ func BenchmarkTypedJob(b *testing.B) {
 			request := new(validatordv1.ValidateJobRequest)
 			cases.Set(request, "job", job)
 			for b.Loop() {
-				if response, err := validator.ValidateJob(b.Context(), request); !response.GetValid() {
+				if response, err := kindtest.Validator.ValidateJob(b.Context(), request); !response.GetValid() {
 					b.Fatal(response, err)
 				}
 			}
@@ -56,20 +56,12 @@ func scale(b *testing.B, unit string, sizes []int, prepare func(size int) func()
 	}
 }
 
-func repeat(count int, format string) string {
-	var text strings.Builder
-	for i := range count {
-		fmt.Fprintf(&text, format, i)
-	}
-	return text.String()
-}
-
 func BenchmarkGrowthOfInvalidJob(b *testing.B) {
 	scale(b, "container", []int{2, 20, 200, 2000}, func(size int) func() bool {
-		request := &validatordv1.ValidateManifestsRequest{Manifests: cases.Patched("PodSpec", "containers: ["+repeat(size,
+		request := &validatordv1.ValidateManifestsRequest{Manifests: cases.Patched("PodSpec", "containers: ["+kindtest.Repeat(size,
 			"{name: C%d, imag: a, resources: {requests: {cpu: 2}, limits: {cpu: 1}}, volumeMounts: [{name: date, mountPath: /a}]},")+"]")}
 		return func() bool {
-			response, err := validator.ValidateManifests(b.Context(), request)
+			response, err := kindtest.Validator.ValidateManifests(b.Context(), request)
 			return err == nil && !response.GetValid()
 		}
 	})
@@ -77,10 +69,10 @@ func BenchmarkGrowthOfInvalidJob(b *testing.B) {
 
 func BenchmarkGrowthOfMatch(b *testing.B) {
 	scale(b, "node", []int{50, 500, 5000}, func(size int) func() bool {
-		request := parse(b, "label_selector: {gpu: 'in(A100,H100)', rack: '7', tier: '!spot'}\nnodes: ["+
-			repeat(size, "{name: node-%d, labels: {gpu: A100, rack: '%[1]d', zone: a}},")+"]", new(validatordv1.MatchSelectorRequest))
+		request := kindtest.Parse(b, "label_selector: {gpu: 'in(A100,H100)', rack: '7', tier: '!spot'}\nnodes: ["+
+			kindtest.Repeat(size, "{name: node-%d, labels: {gpu: A100, rack: '%[1]d', zone: a}},")+"]", new(validatordv1.MatchSelectorRequest))
 		return func() bool {
-			response, _ := validator.MatchSelector(b.Context(), request)
+			response, _ := kindtest.Validator.MatchSelector(b.Context(), request)
 			return len(response.GetMismatches()) == size-1
 		}
 	})
@@ -89,7 +81,7 @@ func BenchmarkGrowthOfMatch(b *testing.B) {
 func BenchmarkGrowthOfPlacementOn200Pools(b *testing.B) {
 	var pools [][]byte
 	for i := range 200 {
-		pools = append(pools, pool(fmt.Sprintf("{metadata: {name: pool-%d}, spec: {template: {metadata: {labels: {team: t%d}}}}}", i, i%20)))
+		pools = append(pools, cases.Patched("NodePool", fmt.Sprintf("{metadata: {name: pool-%d}, spec: {template: {metadata: {labels: {team: t%d}}}}}", i, i%20)))
 	}
 	scale(b, "job", []int{10, 100, 1000}, func(size int) func() bool {
 		request := &validatordv1.ExplainPlacementRequest{Manifests: cases.Stream(pools...)}
@@ -98,7 +90,7 @@ func BenchmarkGrowthOfPlacementOn200Pools(b *testing.B) {
 			request.Manifests = cases.Stream(request.GetManifests(), job)
 		}
 		return func() bool {
-			response, _ := validator.ExplainPlacement(b.Context(), request)
+			response, _ := kindtest.Validator.ExplainPlacement(b.Context(), request)
 			return len(response.GetPlacements()) == 2*size
 		}
 	})

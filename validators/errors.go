@@ -8,7 +8,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/anypb"
 
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/internal/display"
 )
 
 // RequestError says that a request itself is wrong, so that nothing was checked.
@@ -44,11 +44,11 @@ func (e *RequestError) Status() *status.Status {
 }
 
 func badRequest(field, format string, args ...any) error {
-	return &RequestError{Field: field, Reason: report.Sprintf(format, args...)}
+	return &RequestError{Field: field, Reason: display.Sprintf(format, args...)}
 }
 
 func overLimit(field, format string, args ...any) error {
-	return &RequestError{Field: field, Reason: report.Sprintf(format, args...), OverLimit: true}
+	return &RequestError{Field: field, Reason: display.Sprintf(format, args...), OverLimit: true}
 }
 
 // checkEnum refuses a number that protobuf lets through, though the enum does not have it.

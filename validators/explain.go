@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/manifest"
-	"github.com/validatord/validatord/validators/pod"
+	"github.com/validatord/validatord/validators/internal/kind"
+	"github.com/validatord/validatord/validators/internal/pod"
+	"github.com/validatord/validatord/validators/internal/report"
 )
 
 const (
@@ -29,11 +30,12 @@ func (v *Validator) ExplainPlacement(
 ) (*validatordv1.ExplainPlacementResponse, error) {
 	run, err := v.NewRun(&validatordv1.ValidateManifestsRequest{
 		UnknownFields: request.GetUnknownFields(), Disable: request.GetDisable(), Placement: true,
+		KubernetesVersion: request.GetKubernetesVersion(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	chunks := manifest.Split(request.GetManifests())
+	chunks := Split(request.GetManifests())
 	if err := run.learnAll(ctx, chunks); err != nil {
 		return nil, err
 	}
@@ -46,7 +48,7 @@ func (v *Validator) ExplainPlacement(
 				return nil, err
 			}
 			if refused != nil {
-				room -= cut(refused, room)
+				room -= keepViolations(refused, room)
 				invalid = append(invalid, refused)
 			} else {
 				jobs = append(jobs, job)
@@ -57,13 +59,23 @@ func (v *Validator) ExplainPlacement(
 }
 
 // Jobs yields each valid job of a chunk, or else the verdict on a document that has errors.
-func (r *Run) Jobs(chunk manifest.Chunk) iter.Seq2[Job, *validatordv1.Document] {
+func (r *Run) Jobs(chunk Chunk) iter.Seq2[Job, *validatordv1.Document] {
 	return func(yield func(Job, *validatordv1.Document) bool) {
-		for document := range chunk.Documents(r.validator.text) {
-			s := r.read(document)
-			roles := s.validate(nil)
-			verdict := verdictOn(document, &s)
-			if !verdict.GetValid() && !yield(Job{}, verdict) || verdict.GetValid() && len(roles) > 0 && !yield(Job{verdict, roles}, nil) {
+		for document := range r.documents(chunk) {
+			o := r.read(&document)
+			roles := o.validate(nil).Roles
+			for i := range roles {
+				// A Job outlives the report that this points into.
+				roles[i].At = report.Field{}
+			}
+			more := true
+			switch verdict := o.verdict(); {
+			case !verdict.GetValid():
+				more = yield(Job{}, verdict)
+			case len(roles) > 0:
+				more = yield(Job{verdict, roles}, nil)
+			}
+			if !more {
 				return
 			}
 		}
@@ -75,7 +87,7 @@ func (r *Run) Explain(ctx context.Context, jobs []Job, invalid []*validatordv1.D
 	if len(invalid) == 0 && len(jobs) == 0 {
 		return nil, badRequest("manifests", "there is no job to place")
 	}
-	if len(invalid) == 0 && len(r.places) == 0 {
+	if len(invalid) == 0 && len(r.placer.places) == 0 {
 		return nil, badRequest("manifests", "there is no NodePool, Provisioner or Node to place jobs on")
 	}
 	roles := 0
@@ -90,12 +102,15 @@ func (r *Run) Explain(ctx context.Context, jobs []Job, invalid []*validatordv1.D
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for _, placement := range r.cluster().Explain(job.roles, min(max(listedCandidates/roles, leastListed), mostListed)) {
+		for _, placement := range r.placer.cluster().Explain(job.roles, min(max(listedCandidates/roles, leastListed), mostListed)) {
 			placement.Kind, placement.Name, placement.Namespace = job.document.GetKind(), job.document.GetName(), job.document.Namespace
 			response.Placements = append(response.Placements, placement)
 		}
 	}
 	response.Feasible = !slices.ContainsFunc(response.GetPlacements(), func(p *validatordv1.Placement) bool { return !p.GetFeasible() }) &&
-		!slices.ContainsFunc(invalid, func(d *validatordv1.Document) bool { kind := kindNamed(d.GetKind()); return kind == nil || kind.IsJob })
+		!slices.ContainsFunc(invalid, func(d *validatordv1.Document) bool {
+			k := checkedKindNamed(d.GetKind())
+			return k == nil || k.Purpose == kind.RunsPods
+		})
 	return response, nil
 }

@@ -14,6 +14,7 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
 	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
 // sound fails unless a call gave a refusal, or a reply that can be sent and printed.
@@ -40,9 +41,11 @@ func soundViolations(t *testing.T, valid bool, violations []*validatordv1.Violat
 }
 
 func FuzzManifests(f *testing.F) {
+	const cluster = "{apiVersion: v1, kind: Node, metadata: {name: n1, labels: {zone: a}}}\n---\n" +
+		"{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {cpu: 1}}}"
 	for _, kind := range validators.Kinds() {
 		f.Add(cases.Base(kind.Name))
-		f.Add(cases.Stream(cases.YAML(cases.Base(kind.Name)), node("spec: {}"), quotaOf("spec: {hard: {cpu: 1}}")))
+		f.Add(cases.Stream(cases.YAML(cases.Base(kind.Name)), []byte(cluster)))
 	}
 	paths, _ := fs.Glob(cases.Files(), "*/*")
 	for _, path := range paths {
@@ -50,7 +53,7 @@ func FuzzManifests(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		response, err := validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: text, Placement: true})
+		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: text, Placement: true})
 		sound(t, response, err)
 		for _, document := range response.GetDocuments() {
 			soundViolations(t, document.GetValid(), document.GetViolations())
@@ -75,7 +78,7 @@ func FuzzSparkProperty(f *testing.F) {
 		object, _ := cases.Typed("SparkApplication", cases.Base("SparkApplication"))
 		application, _ := object.(*sparkv1.SparkApplication)
 		application.GetSpec().GetSparkConf()[strings.ToValidUTF8(key, "")] = strings.ToValidUTF8(value, "")
-		response, err := validator.ValidateJob(t.Context(), &validatordv1.ValidateJobRequest{
+		response, err := kindtest.Validator.ValidateJob(t.Context(), &validatordv1.ValidateJobRequest{
 			Job: &validatordv1.ValidateJobRequest_SparkApplication{SparkApplication: application},
 		})
 		sound(t, response, err)
@@ -90,7 +93,7 @@ func FuzzLabelsAndSelectors(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "")
 		for format := range validatordv1.LabelFormat(3) {
-			response, err := validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: text, Format: format + 1})
+			response, err := kindtest.Validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: text, Format: format + 1})
 			sound(t, response, err)
 			soundViolations(t, response.GetValid(), response.GetViolations())
 		}
@@ -98,7 +101,7 @@ func FuzzLabelsAndSelectors(f *testing.F) {
 			{LabelSelector: map[string]string{text: text}},
 			{Dialect: validatordv1.Dialect_DIALECT_KUBERNETES, Expression: text},
 		} {
-			response, err := validator.ValidateSelector(t.Context(), request)
+			response, err := kindtest.Validator.ValidateSelector(t.Context(), request)
 			sound(t, response, err)
 			soundViolations(t, response.GetValid(), response.GetViolations())
 		}
@@ -124,7 +127,7 @@ func FuzzTypedItem(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		if item := new(validatordv1.Item); proto.Unmarshal(wire, item) == nil {
-			response, err := validator.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}})
+			response, err := kindtest.Validator.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}})
 			sound(t, response, err)
 		}
 	})

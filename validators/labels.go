@@ -5,9 +5,9 @@ import (
 	"context"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/label"
-	"github.com/validatord/validatord/validators/ray"
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/ray"
+	"github.com/validatord/validatord/validators/internal/report"
 )
 
 // ValidateLabels checks a label set.
@@ -19,7 +19,7 @@ func (v *Validator) ValidateLabels(_ context.Context, request *validatordv1.Vali
 	r := report.New(options)
 	response := new(validatordv1.ValidateLabelsResponse)
 	labels, format := request.GetLabels(), request.GetFormat()
-	var source report.Source
+	var source report.Locator
 	if format != validatordv1.LabelFormat_LABEL_FORMAT_UNSPECIFIED {
 		labels, source = ray.ParseLabels(r.Root(), request.GetText(), format, v.text)
 		response.Labels = labels

@@ -6,7 +6,6 @@ import (
 	"iter"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/manifest"
 )
 
 // listedPerReply is how many results' worth of violations one reply lists in all.
@@ -20,7 +19,7 @@ func (v *Validator) ValidateManifests(
 	if err != nil {
 		return nil, err
 	}
-	chunks := manifest.Split(request.GetManifests())
+	chunks := Split(request.GetManifests())
 	if err := run.learnAll(ctx, chunks); err != nil {
 		return nil, err
 	}
@@ -31,7 +30,7 @@ func (v *Validator) ValidateManifests(
 			if err := cmp.Or(err, ctx.Err(), v.checkCount(len(response.GetDocuments()))); err != nil {
 				return nil, err
 			}
-			room -= cut(document, room)
+			room -= keepViolations(document, room)
 			response.Valid, response.Documents = response.GetValid() && document.GetValid(), append(response.Documents, document)
 		}
 	}
@@ -41,7 +40,7 @@ func (v *Validator) ValidateManifests(
 	return response, nil
 }
 
-func (r *Run) learnAll(ctx context.Context, chunks iter.Seq[manifest.Chunk]) error {
+func (r *Run) learnAll(ctx context.Context, chunks iter.Seq[Chunk]) error {
 	for chunk := range chunks {
 		if err := cmp.Or(ctx.Err(), r.Learn(chunk)); err != nil {
 			return err
@@ -57,8 +56,8 @@ func (v *Validator) checkCount(before int) error {
 	return nil
 }
 
-// cut leaves a document the violations that there is room for, and at least its first. It returns how many.
-func cut(document *validatordv1.Document, room int) int {
+// keepViolations leaves a document the violations that there is room for, and at least its first. It returns how many.
+func keepViolations(document *validatordv1.Document, room int) int {
 	if kept := max(room, 1); kept < len(document.GetViolations()) {
 		document.Omitted = new(document.GetOmitted() + int32(len(document.GetViolations())-kept))
 		document.Violations = append([]*validatordv1.Violation(nil), document.GetViolations()[:kept]...)

@@ -13,6 +13,7 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
 	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -22,7 +23,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for _, path := range paths {
 		text, _ := fs.ReadFile(cases.Files(), path)
-		if response := check(t, text); response.GetValid() != strings.HasPrefix(path, "accepted") {
+		if response := kindtest.Check(t, text); response.GetValid() != strings.HasPrefix(path, "accepted") {
 			t.Errorf("%s: %v", path, response)
 		}
 	}
@@ -48,8 +49,8 @@ func TestWhatIsSkippedAndWhatIsANearMiss(t *testing.T) {
 		"[a]": "admission manifest.kind",
 		"{apiVersion: karpenter.sh/v1, kind: NodePoolList, items: [{metadata: {name: a}}]}": "admission schema.required spec",
 	} {
-		document := check(t, []byte(text)).GetDocuments()[0]
-		got := brief(document.GetViolations())
+		document := kindtest.Check(t, []byte(text)).GetDocuments()[0]
+		got := kindtest.Brief(document.GetViolations())
 		if document.GetSkipped() {
 			got = append([]string{"skipped"}, got...)
 		}
@@ -60,10 +61,10 @@ func TestWhatIsSkippedAndWhatIsANearMiss(t *testing.T) {
 }
 
 func TestABrokenDocumentHidesNoOther(t *testing.T) {
-	documents := check(t, []byte("a: [b"), []byte("# nothing"), pool("spec: {weight: 0}"), pool()).GetDocuments()
+	documents := kindtest.Check(t, []byte("a: [b"), []byte("# nothing"), cases.Patched("NodePool", "spec: {weight: 0}"), cases.Base("NodePool")).GetDocuments()
 	var got []string
 	for _, document := range documents {
-		got = append(got, fmt.Sprint(document.GetLine(), brief(document.GetViolations())))
+		got = append(got, fmt.Sprint(document.GetLine(), kindtest.Brief(document.GetViolations())))
 	}
 	if want := "1 [admission manifest.syntax], 5 [admission schema.range spec.weight], 7 []"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -76,11 +77,11 @@ func TestUnknownFieldsOption(t *testing.T) {
 		validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN:   "warning schema.unknown-field spec.wieght → weight",
 		validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE: "",
 	} {
-		response, err := validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: pool("spec: {wieght: 1}"), UnknownFields: option})
+		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Patched("NodePool", "spec: {wieght: 1}"), UnknownFields: option})
 		if err != nil {
 			t.Fatal(err)
 		}
-		expect(t, option.String(), response.GetDocuments()[0].GetViolations(), want)
+		kindtest.Expect(t, option.String(), response.GetDocuments()[0].GetViolations(), want)
 	}
 }
 
@@ -90,11 +91,11 @@ func TestViolationsPastTheLimitAreCountedAndErrorsKept(t *testing.T) {
 		labels[fmt.Sprintf("A/k%03d", i)] = ""
 	}
 	request := &validatordv1.ValidateLabelsRequest{Labels: labels}
-	first, _ := validator.ValidateLabels(t.Context(), request)
+	first, _ := kindtest.Validator.ValidateLabels(t.Context(), request)
 	if first.GetValid() || len(first.GetViolations()) != 200 || first.GetOmitted() != 301 || first.GetViolations()[0].GetRule() != "ray.label.key" {
 		t.Fatalf("got %d violations, %d omitted, first %v", len(first.GetViolations()), first.GetOmitted(), first.GetViolations()[0])
 	}
-	if again, _ := validator.ValidateLabels(t.Context(), request); !proto.Equal(first, again) {
+	if again, _ := kindtest.Validator.ValidateLabels(t.Context(), request); !proto.Equal(first, again) {
 		t.Error("the same request got another reply")
 	}
 }
@@ -102,28 +103,28 @@ func TestViolationsPastTheLimitAreCountedAndErrorsKept(t *testing.T) {
 func TestRequestsWithNothingOrTooMuchToCheck(t *testing.T) {
 	small := validators.New(validators.Limits{Documents: 2, BatchItems: 2})
 	_, err := small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: []byte("---\n# nothing\n")})
-	expectRefusal(t, err, "manifests", false)
-	_, err = small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(pool(), pool(), pool())})
-	expectRefusal(t, err, "manifests", true)
+	kindtest.ExpectRefusal(t, err, "manifests", false)
+	_, err = small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(cases.Base("NodePool"), cases.Base("NodePool"), cases.Base("NodePool"))})
+	kindtest.ExpectRefusal(t, err, "manifests", true)
 	_, err = small.ValidateJob(t.Context(), nil)
-	expectRefusal(t, err, "job", false)
+	kindtest.ExpectRefusal(t, err, "job", false)
 	_, err = small.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: make([]*validatordv1.Item, 3)})
-	expectRefusal(t, err, "items", true)
+	kindtest.ExpectRefusal(t, err, "items", true)
 	_, err = small.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: "a=b"})
-	expectRefusal(t, err, "format", false)
+	kindtest.ExpectRefusal(t, err, "format", false)
 
-	for _, text := range [][]byte{pool(), cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")), []byte("{apiVersion: v1, kind: Pod}"), nil} {
+	for _, text := range [][]byte{cases.Base("NodePool"), cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")), []byte("{apiVersion: v1, kind: Pod}"), nil} {
 		request := new(validatordv1.ValidateJobRequest)
 		cases.Set(request, "job", &validatordv1.Manifest{Text: string(text)})
 		_, err = small.ValidateJob(t.Context(), request)
-		expectRefusal(t, err, "job", false)
+		kindtest.ExpectRefusal(t, err, "job", false)
 	}
 }
 
 func TestCancellationStopsWork(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := validator.ValidateManifests(ctx, &validatordv1.ValidateManifestsRequest{Manifests: pool()}); !errors.Is(err, context.Canceled) {
+	if _, err := kindtest.Validator.ValidateManifests(ctx, &validatordv1.ValidateManifestsRequest{Manifests: cases.Base("NodePool")}); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }
@@ -133,7 +134,7 @@ func TestATypedRequestIsNotChanged(t *testing.T) {
 		job, _ := cases.Typed(kind, cases.Base(kind))
 		before, request := proto.Clone(job), new(validatordv1.ValidateJobRequest)
 		cases.Set(request, "job", job)
-		if response, err := validator.ValidateJob(t.Context(), request); err != nil || !response.GetValid() || !proto.Equal(job, before) {
+		if response, err := kindtest.Validator.ValidateJob(t.Context(), request); err != nil || !response.GetValid() || !proto.Equal(job, before) {
 			t.Errorf("%s: %v, %v, and now %v", kind, response, err, job)
 		}
 	}

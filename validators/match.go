@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/report"
-	"github.com/validatord/validatord/validators/requirement"
+	"github.com/validatord/validatord/internal/display"
+	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
 // stepsPerAnswer is what one line of a reply counts for against the limit on comparisons.
@@ -99,7 +99,7 @@ func (m matcher) match(nodes []*validatordv1.LabeledNode) (names []string, misma
 			if wants[unmet] == "" {
 				wants[unmet] = "wants " + unmet.String() + "; the node has "
 			}
-			reason := report.Escape(wants[unmet] + requirement.Has(labels, unmet.Key))
+			reason := display.Escape(wants[unmet] + requirement.Has(labels, unmet.Key))
 			mismatches = append(mismatches, &validatordv1.Mismatch{Node: node.GetName(), Key: unmet.Key, Reason: reason})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
 const twoNodes = "nodes: [{name: a1, labels: {zone: a, gpu: A100}}, {name: b1, labels: {zone: b, rack: '7'}}]"
@@ -28,7 +29,7 @@ func TestMatchSelector(t *testing.T) {
 		kubernetes + "node_selector_terms: [{matchExpressions: [{key: gpu, operator: Exists}]}, " +
 			"{matchFields: [{key: metadata.name, operator: In, values: [b1]}]}]": "true [a1 b1]",
 	} {
-		response, err := validator.MatchSelector(t.Context(), parse(t, "{"+selector+", "+twoNodes+"}", new(validatordv1.MatchSelectorRequest)))
+		response, err := kindtest.Validator.MatchSelector(t.Context(), kindtest.Parse(t, "{"+selector+", "+twoNodes+"}", new(validatordv1.MatchSelectorRequest)))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,20 +51,20 @@ func TestMatchSelector(t *testing.T) {
 }
 
 func TestSelectorRefusals(t *testing.T) {
-	_, err := validator.ValidateSelector(t.Context(), &validatordv1.ValidateSelectorRequest{Expression: "a=b"})
-	expectRefusal(t, err, "expression", false)
-	_, err = validator.ValidateSelector(t.Context(), &validatordv1.ValidateSelectorRequest{Dialect: 9})
-	expectRefusal(t, err, "dialect", false)
-	_, err = validators.New(validators.Limits{Comparisons: 100}).MatchSelector(t.Context(), parse(t, twoNodes, new(validatordv1.MatchSelectorRequest)))
-	expectRefusal(t, err, "nodes", true)
+	_, err := kindtest.Validator.ValidateSelector(t.Context(), &validatordv1.ValidateSelectorRequest{Expression: "a=b"})
+	kindtest.ExpectRefusal(t, err, "expression", false)
+	_, err = kindtest.Validator.ValidateSelector(t.Context(), &validatordv1.ValidateSelectorRequest{Dialect: 9})
+	kindtest.ExpectRefusal(t, err, "dialect", false)
+	_, err = validators.New(validators.Limits{Comparisons: 100}).MatchSelector(t.Context(), kindtest.Parse(t, twoNodes, new(validatordv1.MatchSelectorRequest)))
+	kindtest.ExpectRefusal(t, err, "nodes", true)
 }
 
 func TestSelectorIsReturnedAsTheSchedulerReadsIt(t *testing.T) {
-	response, err := validator.ValidateSelector(t.Context(), &validatordv1.ValidateSelectorRequest{LabelSelector: map[string]string{"zone": "!in(a, b)"}})
+	response, err := kindtest.Validator.ValidateSelector(t.Context(), &validatordv1.ValidateSelectorRequest{LabelSelector: map[string]string{"zone": "!in(a, b)"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, "space", response.GetViolations(), "warning ray.selector.space label_selector[zone] → !in(a,b)")
+	kindtest.Expect(t, "space", response.GetViolations(), "warning ray.selector.space label_selector[zone] → !in(a,b)")
 	if c := response.GetConstraints()[0]; fmt.Sprintf("%s %q", c.GetOperator(), c.GetValues()) != `NotIn ["a" " b"]` {
 		t.Error(c)
 	}

@@ -5,12 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
-
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/validators/internal/kindtest"
+	"github.com/validatord/validatord/validators/internal/report"
 )
 
 func TestEachRuleIsBrokenByItsExample(t *testing.T) {
@@ -22,8 +20,8 @@ func TestEachRuleIsBrokenByItsExample(t *testing.T) {
 			}
 			seen[rule.ID] = true
 			violations := runExample(t, rule.Example)
-			if !hasRule(violations, rule.ID) {
-				t.Errorf("the example draws only %q", brief(violations))
+			if !kindtest.HasRule(violations, rule.ID) {
+				t.Errorf("the example draws only %q", kindtest.Brief(violations))
 			}
 			checkWording(t, violations)
 		})
@@ -39,20 +37,17 @@ func runExample(t *testing.T, example string) []*validatordv1.Violation {
 	var err error
 	switch kind, isUpdate := strings.CutSuffix(heading, " update"); {
 	case heading == "/v1/labels:validate":
-		reply, err = validator.ValidateLabels(t.Context(), parse(t, body, new(validatordv1.ValidateLabelsRequest)))
+		reply, err = kindtest.Validator.ValidateLabels(t.Context(), kindtest.Parse(t, body, new(validatordv1.ValidateLabelsRequest)))
 	case heading == "/v1/selectors:validate":
-		reply, err = validator.ValidateSelector(t.Context(), parse(t, body, new(validatordv1.ValidateSelectorRequest)))
+		reply, err = kindtest.Validator.ValidateSelector(t.Context(), kindtest.Parse(t, body, new(validatordv1.ValidateSelectorRequest)))
 	case heading == "file":
-		reply = check(t, []byte(body)).GetDocuments()[0]
+		reply = kindtest.Check(t, []byte(body)).GetDocuments()[0]
 	case isUpdate:
-		request := new(validatordv1.ValidateProvisioningRequest)
-		cases.Set(request, "provisioning", &validatordv1.Manifest{Text: string(cases.Patched(kind, body))})
-		cases.Set(request, "previous", &validatordv1.Manifest{Text: string(cases.Base(kind))})
-		reply, err = validator.ValidateProvisioning(t.Context(), request)
+		return kindtest.Update(t, kind, cases.Base(kind), cases.Patched(kind, body))
 	default:
 		patch, others, _ := strings.Cut(body, "\n---\n")
 		var file *validatordv1.ValidateManifestsResponse
-		file, err = validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{
+		file, err = kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{
 			Manifests: cases.Stream(cases.Patched(kind, patch), []byte(others)), Placement: strings.Contains(others, "NodePool"),
 		})
 		if err == nil {
@@ -63,14 +58,6 @@ func runExample(t *testing.T, example string) []*validatordv1.Violation {
 		t.Fatal(err)
 	}
 	return reply.GetViolations()
-}
-
-func parse[M proto.Message](tb testing.TB, text string, into M) M {
-	tb.Helper()
-	if err := protojson.Unmarshal(cases.JSON(text), into); err != nil {
-		tb.Fatal(err)
-	}
-	return into
 }
 
 var jargon = regexp.MustCompile(`\[a-z|\[A-Z|\[0-9|%!|\bint(32|64)\b|\bv1\.[A-Z]|map\[|\bnil\b|strconv|\n`)
@@ -86,17 +73,17 @@ func checkWording(t *testing.T, violations []*validatordv1.Violation) {
 
 func TestMessagesOfRecordedCasesArePlain(t *testing.T) {
 	for _, c := range cases.Manifests() {
-		checkWording(t, check(t, c.Object).GetDocuments()[0].GetViolations())
+		checkWording(t, kindtest.Check(t, c.Object).GetDocuments()[0].GetViolations())
 	}
 }
 
 func TestListRules(t *testing.T) {
-	list, err := validator.ListRules(t.Context(), &validatordv1.ListRulesRequest{Prefix: "spark.memory"})
+	list, err := kindtest.Validator.ListRules(t.Context(), &validatordv1.ListRulesRequest{Prefix: "spark.memory"})
 	if err != nil || len(list.GetRules()) != 2 || list.GetRules()[0].GetId() != "spark.memory.format" {
 		t.Errorf("got %v, %v", list, err)
 	}
-	_, err = validator.ListRules(t.Context(), &validatordv1.ListRulesRequest{Prefix: "spark.mem"})
-	expectRefusal(t, err, "prefix", false)
+	_, err = kindtest.Validator.ListRules(t.Context(), &validatordv1.ListRulesRequest{Prefix: "spark.mem"})
+	kindtest.ExpectRefusal(t, err, "prefix", false)
 }
 
 func TestSwitchingRulesOff(t *testing.T) {
@@ -110,12 +97,12 @@ func TestSwitchingRulesOff(t *testing.T) {
 		{annotation: "spark", want: failure},
 	} {
 		object := cases.Patched("SparkApplication", slips, "metadata: {annotations: {validatord/disable: '"+test.annotation+"'}}")
-		response, err := validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: object, Disable: strings.Fields(test.disable)})
+		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: object, Disable: strings.Fields(test.disable)})
 		if err != nil || response.GetValid() == strings.Contains(test.want, failure) {
 			t.Fatalf("%+v: got %v, %v", test, response, err)
 		}
-		expect(t, test.disable+test.annotation, response.GetDocuments()[0].GetViolations(), test.want)
+		kindtest.Expect(t, test.disable+test.annotation, response.GetDocuments()[0].GetViolations(), test.want)
 	}
-	_, err := validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Disable: []string{"sprak"}})
-	expectRefusal(t, err, "disable", false)
+	_, err := kindtest.Validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Disable: []string{"sprak"}})
+	kindtest.ExpectRefusal(t, err, "disable", false)
 }

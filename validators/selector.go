@@ -8,9 +8,9 @@ import (
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/ray"
-	"github.com/validatord/validatord/validators/report"
-	"github.com/validatord/validatord/validators/requirement"
+	"github.com/validatord/validatord/validators/internal/ray"
+	"github.com/validatord/validatord/validators/internal/report"
+	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
 // selection is a selector request, as its scheduler will read it.

@@ -10,8 +10,9 @@ import (
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/manifest"
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/validators/internal/manifest"
+	"github.com/validatord/validatord/validators/internal/report"
+	"github.com/validatord/validatord/validators/internal/schema"
 )
 
 // Limits bound the work on one request. A zero field takes its default.
@@ -54,6 +55,9 @@ func New(limits Limits) *Validator {
 	}
 	return &Validator{limits, manifest.Limits{Bytes: limits.DocumentBytes, Depth: limits.Depth}}
 }
+
+// Warm does the set-up that would otherwise take some milliseconds of the first check.
+func Warm() { schema.Prepare() }
 
 // ListRules returns the rule catalogue.
 func (*Validator) ListRules(_ context.Context, request *validatordv1.ListRulesRequest) (*validatordv1.ListRulesResponse, error) {

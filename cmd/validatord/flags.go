@@ -13,10 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/quantity"
-	"github.com/validatord/validatord/validators/report"
-	"github.com/validatord/validatord/validators/schema"
 )
 
 // choice is a flag with a fixed set of values, of which the first is the default.
@@ -27,7 +25,7 @@ type choice struct {
 
 func addChoice(cmd *cobra.Command, name, shorthand, usage string, allowed ...string) *choice {
 	c := &choice{allowed[0], allowed}
-	cmd.Flags().VarP(c, name, shorthand, usage+": "+report.Or(allowed))
+	cmd.Flags().VarP(c, name, shorthand, usage+": "+display.Or(allowed))
 	// It fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 	return c
@@ -38,7 +36,7 @@ func (*choice) Type() string     { return "string" }
 
 func (c *choice) Set(value string) error {
 	if !slices.Contains(c.allowed, value) {
-		return errors.New("write " + report.Or(c.allowed))
+		return errors.New("write " + display.Or(c.allowed))
 	}
 	c.value = value
 	return nil
@@ -61,8 +59,8 @@ func (l *limit) String() string {
 }
 
 func (l *limit) Set(text string) error {
-	amount, ok := quantity.Parse(text)
-	if !ok || amount.CmpInt64(1) < 0 || amount.CmpInt64(1<<40) > 0 {
+	amount, err := resource.ParseQuantity(text)
+	if err != nil || amount.CmpInt64(1) < 0 || amount.CmpInt64(1<<40) > 0 {
 		return errors.New("write a number above 0, such as 200 or 8Mi")
 	}
 	*l = limit(amount.Value())
@@ -76,11 +74,17 @@ func addDocumentLimits(flags *pflag.FlagSet, limits *validators.Limits) {
 	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps of matching or placement at once")
 }
 
+func addKubernetesVersion(flags *pflag.FlagSet, version *string) {
+	flags.StringVar(version, "kubernetes-version", "",
+		"the cluster's version, such as 1.35; without it, an error is what all supported versions refuse")
+}
+
 // runFlags are the options of the commands that read files.
 type runFlags struct {
 	limits        validators.Limits
 	disable       []string
 	namespace     string
+	kubernetes    string
 	unknownFields *choice
 	color         *choice
 }
@@ -90,6 +94,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	cmd.Flags().StringSliceVar(&f.disable, "disable", nil, "rules to switch off, by id or dotted prefix")
 	_ = cmd.RegisterFlagCompletionFunc("disable", completeRules)
 	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", `namespace of objects that name none (default "default")`)
+	addKubernetesVersion(cmd.Flags(), &f.kubernetes)
 	f.unknownFields = addChoice(cmd, "unknown-fields", "", "what a field outside the schema draws", "error", "warn", "ignore")
 	f.color = addChoice(cmd, "color", "", "when to use colour", "auto", "always", "never")
 	addDocumentLimits(cmd.Flags(), &f.limits)
@@ -98,10 +103,11 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 
 func (f *runFlags) newRun(placement bool) (*validators.Run, error) {
 	// Another core does this while the files are read.
-	go schema.Prepare()
+	go validators.Warm()
 	unknownFields := validatordv1.UnknownFields_value["UNKNOWN_FIELDS_"+strings.ToUpper(f.unknownFields.value)]
 	return validators.New(f.limits).NewRun(&validatordv1.ValidateManifestsRequest{
 		Disable: f.disable, Namespace: f.namespace, UnknownFields: validatordv1.UnknownFields(unknownFields), Placement: placement,
+		KubernetesVersion: f.kubernetes,
 	})
 }
 

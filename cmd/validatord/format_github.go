@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/internal/display"
 )
 
 // githubFormat prints the workflow commands that GitHub Actions turns into annotations.
@@ -22,7 +22,7 @@ func (f githubFormat) add(c checked) {
 	for _, document := range c.documents {
 		for _, v := range document.GetViolations() {
 			_, _ = fmt.Fprintf(f.out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", severityWord(v.GetSeverity()),
-				githubProperty.Replace(report.Escape(filepath.ToSlash(filepath.Clean(c.file)))), v.GetLine(), v.GetColumn(),
+				githubProperty.Replace(display.Escape(filepath.ToSlash(filepath.Clean(c.file)))), v.GetLine(), v.GetColumn(),
 				v.GetRule(), githubData.Replace(sentence(document, v)))
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/internal/display"
 )
 
 // junitFormat prints a suite for each file and a case for each document. Counts come first, so it prints at the end.
@@ -52,7 +52,7 @@ type junitDetail struct {
 }
 
 func (f *junitFormat) add(c checked) {
-	file := report.Escape(c.file)
+	file := display.Escape(c.file)
 	for _, document := range c.documents {
 		var lines []string
 		for _, v := range document.GetViolations() {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/validatord/validatord/validators/report"
 )
 
 // sarifFormat prints SARIF 2.1.0, for code scanning.
@@ -97,9 +95,9 @@ func (f *sarifFormat) finish(t tally) error {
 	for _, result := range f.results {
 		broken[result.RuleID] = true
 	}
-	for _, rule := range report.Rules("") {
-		if broken[rule.ID] {
-			driver.Rules = append(driver.Rules, sarifRule{rule.ID, sarifText{sarifPlain.Replace(rule.Summary)}, sarifText{sarifPlain.Replace(rule.Remedy)}})
+	for _, rule := range allRules() {
+		if broken[rule.GetId()] {
+			driver.Rules = append(driver.Rules, sarifRule{rule.GetId(), sarifText{sarifPlain.Replace(rule.GetSummary())}, sarifText{sarifPlain.Replace(rule.GetRemedy())}})
 		}
 	}
 	log := sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", [1]sarifRun{run}}

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/width"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 // textFormat prints as a compiler does.
@@ -38,7 +38,7 @@ func (f textFormat) add(c checked) {
 		}
 		if document.Omitted != nil {
 			_, _ = fmt.Fprintf(f.out, "%s:%d: %s has %d more; raise --max-violations to see them\n\n",
-				report.Escape(c.file), document.GetLine(), titleOf(document), document.GetOmitted())
+				display.Escape(c.file), document.GetLine(), titleOf(document), document.GetOmitted())
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (f textFormat) violation(document *validatordv1.Document, v *validatordv1.V
 	if isError(v) {
 		color = red
 	}
-	position := fmt.Sprintf("%s:%d:%d:", report.Escape(document.GetFile()), v.GetLine(), v.GetColumn())
+	position := fmt.Sprintf("%s:%d:%d:", display.Escape(document.GetFile()), v.GetLine(), v.GetColumn())
 	_, _ = fmt.Fprintf(f.out, "%s %s %s\n", f.paint(bold, position), f.paint(color, severityWord(v.GetSeverity())+"["+v.GetRule()+"]:"), v.GetMessage())
 
 	number := strconv.Itoa(int(v.GetLine()))
@@ -121,7 +121,7 @@ func excerpt(line string, column int) (before, value, after string) {
 			}
 		}
 	}
-	return report.Escape(before), report.Escape(report.Clip(rest[:end], shownAround)), report.Escape(report.Clip(rest[end:], shownAround))
+	return display.Escape(before), display.Escape(display.Clip(rest[:end], shownAround)), display.Escape(display.Clip(rest[end:], shownAround))
 }
 
 // cells returns how wide text is on a terminal.

@@ -9,13 +9,13 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/validatord/validatord/validators/manifest"
+	"github.com/validatord/validatord/validators"
 )
 
 // input is one file or stream, which can be gone through twice.
 type input struct {
 	name   string
-	chunks iter.Seq2[manifest.Chunk, error]
+	chunks iter.Seq2[validators.Chunk, error]
 	// err is why there are no chunks.
 	err   error
 	spool *os.File
@@ -46,14 +46,14 @@ func (in *input) open(kept *atomic.Int64) error {
 	return err
 }
 
-func (in *input) readAgain(yield func(manifest.Chunk, error) bool) {
+func (in *input) readAgain(yield func(validators.Chunk, error) bool) {
 	file, err := os.Open(in.name)
 	if err != nil {
-		yield(manifest.Chunk{}, err)
+		yield(validators.Chunk{}, err)
 		return
 	}
 	defer file.Close()
-	manifest.Scan(file)(yield)
+	validators.Scan(file)(yield)
 }
 
 // readOnce takes a stream, whose size is not known.
@@ -73,9 +73,9 @@ func (in *input) readOnce(stream io.Reader, kept *atomic.Int64) error {
 }
 
 func (in *input) keep(text []byte) {
-	chunks := manifest.Split(text)
-	in.chunks = func(yield func(manifest.Chunk, error) bool) {
-		chunks(func(chunk manifest.Chunk) bool { return yield(chunk, nil) })
+	chunks := validators.Split(text)
+	in.chunks = func(yield func(validators.Chunk, error) bool) {
+		chunks(func(chunk validators.Chunk) bool { return yield(chunk, nil) })
 	}
 }
 
@@ -86,8 +86,8 @@ func (in *input) spill(stream io.Reader) (err error) {
 	}
 	_ = os.Remove(in.spool.Name())
 	size, err := io.Copy(in.spool, stream)
-	in.chunks = func(yield func(manifest.Chunk, error) bool) {
-		manifest.Scan(io.NewSectionReader(in.spool, 0, size))(yield)
+	in.chunks = func(yield func(validators.Chunk, error) bool) {
+		validators.Scan(io.NewSectionReader(in.spool, 0, size))(yield)
 	}
 	return err
 }

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/manifest"
 )
 
 // inputs are the files of one run. A first pass lets the run learn quotas and pools, and a second checks.
@@ -115,7 +114,7 @@ func (in *inputs) close() {
 // part is a chunk of a file, or why the rest of the file could not be read.
 type part struct {
 	file  string
-	chunk manifest.Chunk
+	chunk validators.Chunk
 	err   error
 }
 

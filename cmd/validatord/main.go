@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/validatord/validatord/validators/report"
+	"github.com/validatord/validatord/internal/display"
 )
 
 // The exit codes.
@@ -57,5 +57,5 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 func complain(stderr io.Writer, err error) {
 	// Cobra's suggestions take several lines.
 	text := strings.Join(strings.Fields(err.Error()), " ")
-	_, _ = fmt.Fprintln(stderr, "validatord:", report.Escape(text))
+	_, _ = fmt.Fprintln(stderr, "validatord:", display.Escape(text))
 }

@@ -215,7 +215,7 @@ func TestOtherCommands(t *testing.T) {
 		"rules -o json quota":           `"id": "quota.exceeded"`,
 		"__complete rules spark":        "spark.name\t",
 		"completion zsh":                "#compdef validatord",
-		"version":                       "Kubernetes 1.34",
+		"version":                       "mpi-operator 0.8.2: MPIJob",
 		"serve --kubeconfig a":          "only for --enforce-quotas",
 		"serve --max-request-bytes 1Gi": "could then never be answered",
 		"healthcheck --http-addr unix:testdata/none.sock": "no such file",

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 type placeOptions struct {
@@ -104,7 +104,7 @@ func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
 const maxColumns = 8
 
 func candidateName(c *validatordv1.Candidate) string {
-	return strings.ToLower(c.GetKind()) + "/" + report.Escape(report.Clip(c.GetName(), 100))
+	return strings.ToLower(c.GetKind()) + "/" + display.Escape(display.Clip(c.GetName(), 100))
 }
 
 func jobName(p *validatordv1.Placement) string {
@@ -137,7 +137,7 @@ func printTable(out io.Writer, placements []*validatordv1.Placement) error {
 				cells[i] = "fits"
 			}
 		}
-		row := cmp.Or(strings.Join(cells, "\t"), report.Sprintf("%s", fitting), "nothing")
+		row := cmp.Or(strings.Join(cells, "\t"), display.Sprintf("%s", fitting), "nothing")
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", jobName(p), p.GetRole(), p.GetPods(), row)
 	}
 	return table.Flush()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/report"
 )
 
 func rulesCommand() *cobra.Command {
@@ -53,8 +53,14 @@ func explainRule(out io.Writer, rule *validatordv1.Rule) error {
 
 func completeRules(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
-	for _, rule := range report.Rules("") {
-		ids = append(ids, cobra.CompletionWithDesc(rule.ID, rule.Summary))
+	for _, rule := range allRules() {
+		ids = append(ids, cobra.CompletionWithDesc(rule.GetId(), rule.GetSummary()))
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+func allRules() []*validatordv1.Rule {
+	// Only a prefix can be refused.
+	list, _ := validators.New(validators.Limits{}).ListRules(context.Background(), nil)
+	return list.GetRules()
 }

@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/validatord/validatord/validators"
 )
 
 // version is set by release builds.
@@ -18,11 +21,18 @@ func currentVersion() string {
 	return version
 }
 
-const upstreams = `Ray 2.54
-Kubernetes 1.34
-mpi-operator 0.8.2
-spark-operator 38082f3, after 2.5.2
-Karpenter 1.14.1; for Provisioner, the rules of 0.22.1 and the fields of 0.32.10`
+// printUpstreams lists the kinds under the release that their rules follow.
+func printUpstreams(out io.Writer) {
+	_, _ = fmt.Fprint(out, "Ray 2.54: labels, selectors and demands")
+	upstream := ""
+	for _, kind := range validators.Kinds() {
+		lead := ", "
+		if kind.Upstream != upstream {
+			upstream, lead = kind.Upstream, "\n"+kind.Upstream+": "
+		}
+		_, _ = fmt.Fprint(out, lead, kind.Name)
+	}
+}
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -30,8 +40,11 @@ func versionCommand() *cobra.Command {
 		Short: "Print the version, and those of the systems whose verdicts it gives",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "validatord %s (%s %s/%s)\n\nFollows:\n%s\n",
-				currentVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH, upstreams)
+			out := cmd.OutOrStdout()
+			_, _ = fmt.Fprintf(out, "validatord %s (%s %s/%s)\n\nFollows:\n",
+				currentVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			printUpstreams(out)
+			_, err := fmt.Fprintln(out)
 			return err
 		},
 	}

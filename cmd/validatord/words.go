@@ -10,13 +10,12 @@ import (
 	"golang.org/x/term"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/report"
 )
 
 var stageWords = map[validatordv1.Stage]string{
-	report.Admission:  "fails when it is submitted",
-	report.Controller: "fails after kubectl apply succeeds: its operator rejects it",
-	report.Launch:     "fails after kubectl apply succeeds: what is launched from it is refused",
+	validatordv1.Stage_STAGE_ADMISSION:  "fails when it is submitted",
+	validatordv1.Stage_STAGE_CONTROLLER: "fails after kubectl apply succeeds: its operator rejects it",
+	validatordv1.Stage_STAGE_LAUNCH:     "fails after kubectl apply succeeds: what is launched from it is refused",
 }
 
 func isError(v *validatordv1.Violation) bool {

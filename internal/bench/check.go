@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/validatord/validatord/validators/manifest"
+	"github.com/validatord/validatord/validators"
 )
 
 // timeCheck times the command line against kubeconform.
@@ -42,7 +42,7 @@ func (b *bench) timeCheck(ctx context.Context, sets []inputSet) error {
 
 // saveApart writes each document of a stream as a file of one folder.
 func (b *bench) saveApart(folder string, stream []byte) string {
-	for chunk := range manifest.Split(stream) {
+	for chunk := range validators.Split(stream) {
 		b.save(filepath.Join(folder, fmt.Sprint(chunk.Line, ".yaml")), []byte(chunk.Text))
 	}
 	return filepath.Join(b.scratch, folder)

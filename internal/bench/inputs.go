@@ -14,7 +14,6 @@ import (
 
 	"github.com/validatord/validatord/internal/cases"
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/manifest"
 )
 
 const streamLength = 10_000
@@ -58,7 +57,7 @@ func readExamples(folder string) (inputSet, error) {
 		if err != nil {
 			return inputSet{}, err
 		}
-		for chunk := range manifest.Split(file) {
+		for chunk := range validators.Split(file) {
 			text := bytes.TrimPrefix([]byte(chunk.Text), []byte("---"))
 			var head struct{ APIVersion, Kind string }
 			if yaml.Unmarshal(text, &head) == nil && slices.ContainsFunc(validators.Kinds(), func(k validators.Kind) bool {

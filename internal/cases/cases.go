@@ -6,6 +6,8 @@ import (
 	"embed"
 	"encoding/json"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -59,9 +61,35 @@ func (c Call) Body() []byte {
 
 // The recorded cases.
 var (
-	Manifests = sync.OnceValue(func() []Manifest { return readLines[Manifest]("manifests.jsonl") })
-	Calls     = sync.OnceValue(func() []Call { return readLines[Call]("calls.jsonl") })
+	Manifests = sync.OnceValue(func() []Manifest { return readLines[Manifest](OfKinds("cases.jsonl")...) })
+	Calls     = sync.OnceValue(func() []Call { return readLines[Call](must(testdata.ReadFile("testdata/calls.jsonl"))) })
 )
+
+// root is the module's folder. It is found at the start, since a test may change its own.
+var root = func() string {
+	dir := must(os.Getwd())
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
+
+// PathsOfKinds returns the files that match a pattern in the testdata folder of each upstream.
+func PathsOfKinds(pattern string) []string {
+	return must(filepath.Glob(filepath.Join(root, "validators", "kinds", "*", "testdata", pattern)))
+}
+
+// OfKinds returns the contents of the files that PathsOfKinds finds.
+func OfKinds(pattern string) [][]byte {
+	var contents [][]byte
+	for _, path := range PathsOfKinds(pattern) {
+		contents = append(contents, must(os.ReadFile(path)))
+	}
+	return contents
+}
 
 // Files holds one NodePool as people save and type it, in the folders accepted and refused.
 func Files() fs.FS { return must(fs.Sub(testdata, "testdata/files")) }
@@ -94,9 +122,9 @@ func YAML(text []byte) []byte { return must(yaml.JSONToYAML(text)) }
 // Stream joins documents into one file.
 func Stream(documents ...[]byte) []byte { return bytes.Join(documents, []byte("\n---\n")) }
 
-func readLines[T any](name string) []T {
+func readLines[T any](files ...[]byte) []T {
 	var all []T
-	for line := range bytes.Lines(must(testdata.ReadFile("testdata/" + name))) {
+	for line := range bytes.Lines(slices.Concat(files...)) {
 		var next T
 		all = append(all, *must(&next, json.Unmarshal(line, &next)))
 	}

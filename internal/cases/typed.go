@@ -7,9 +7,6 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/validatord/validatord/validators"
-	"github.com/validatord/validatord/validators/manifest"
-	"github.com/validatord/validatord/validators/report"
-	"github.com/validatord/validatord/validators/schema"
 )
 
 // KindNamed returns a kind that is checked.
@@ -20,10 +17,8 @@ func KindNamed(name string) validators.Kind {
 
 // Typed returns a manifest as a message, and whether protobuf has a place for each of its fields and values.
 func Typed(kind string, text []byte) (proto.Message, bool) {
-	roots, _ := manifest.ParseJSON(manifest.Chunk{Text: string(text), Line: 1}, manifest.Limits{Bytes: len(text), Depth: 100})
-	message, scratch := KindNamed(kind).New(), report.New(report.Options{MaxViolations: 1})
-	schema.Bind(scratch.Root(), &roots[0], message, schema.Options{})
-	return message, len(scratch.Finish(nil).Violations) == 0
+	message, err := KindNamed(kind).Parse(text)
+	return message, err == nil
 }
 
 // Set puts a message in the field of a request's oneof that has its type.

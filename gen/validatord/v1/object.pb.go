@@ -7,9 +7,14 @@
 package validatordv1
 
 import (
-	v13 "github.com/validatord/validatord/gen/validatord/karpenter/v1"
+	v18 "github.com/validatord/validatord/gen/validatord/aws/v1"
+	v15 "github.com/validatord/validatord/gen/validatord/jobset/v1"
+	v17 "github.com/validatord/validatord/gen/validatord/karpenter/v1"
 	v1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	v13 "github.com/validatord/validatord/gen/validatord/kuberay/v1"
+	v16 "github.com/validatord/validatord/gen/validatord/lws/v1"
 	v11 "github.com/validatord/validatord/gen/validatord/mpi/v1"
+	v14 "github.com/validatord/validatord/gen/validatord/pytorch/v1"
 	v12 "github.com/validatord/validatord/gen/validatord/spark/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
@@ -143,6 +148,18 @@ type ValidateJobRequest struct {
 	//	*ValidateJobRequest_SparkApplication
 	//	*ValidateJobRequest_ScheduledSparkApplication
 	//	*ValidateJobRequest_Manifest
+	//	*ValidateJobRequest_Pod
+	//	*ValidateJobRequest_BatchJob
+	//	*ValidateJobRequest_CronJob
+	//	*ValidateJobRequest_Deployment
+	//	*ValidateJobRequest_StatefulSet
+	//	*ValidateJobRequest_DaemonSet
+	//	*ValidateJobRequest_RayCluster
+	//	*ValidateJobRequest_RayJob
+	//	*ValidateJobRequest_RayService
+	//	*ValidateJobRequest_PytorchJob
+	//	*ValidateJobRequest_JobSet
+	//	*ValidateJobRequest_LeaderWorkerSet
 	Job isValidateJobRequest_Job `protobuf_oneof:"job"`
 	// The stored version, which makes the call an update.
 	//
@@ -152,6 +169,18 @@ type ValidateJobRequest struct {
 	//	*ValidateJobRequest_PreviousSparkApplication
 	//	*ValidateJobRequest_PreviousScheduledSparkApplication
 	//	*ValidateJobRequest_PreviousManifest
+	//	*ValidateJobRequest_PreviousPod
+	//	*ValidateJobRequest_PreviousBatchJob
+	//	*ValidateJobRequest_PreviousCronJob
+	//	*ValidateJobRequest_PreviousDeployment
+	//	*ValidateJobRequest_PreviousStatefulSet
+	//	*ValidateJobRequest_PreviousDaemonSet
+	//	*ValidateJobRequest_PreviousRayCluster
+	//	*ValidateJobRequest_PreviousRayJob
+	//	*ValidateJobRequest_PreviousRayService
+	//	*ValidateJobRequest_PreviousPytorchJob
+	//	*ValidateJobRequest_PreviousJobSet
+	//	*ValidateJobRequest_PreviousLeaderWorkerSet
 	Previous isValidateJobRequest_Previous `protobuf_oneof:"previous"`
 	// Those of the job's namespace apply.
 	Quotas []*v1.ResourceQuota `protobuf:"bytes,9,rep,name=quotas,proto3" json:"quotas,omitempty"`
@@ -161,9 +190,11 @@ type ValidateJobRequest struct {
 	// Rules to switch off, by id or dotted prefix.
 	Disable []string `protobuf:"bytes,12,rep,name=disable,proto3" json:"disable,omitempty"`
 	// The namespace of objects that name none; "default" if empty.
-	Namespace     string `protobuf:"bytes,13,opt,name=namespace,proto3" json:"namespace,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Namespace string `protobuf:"bytes,13,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	// The cluster's version, such as "1.35". If empty, an error is what every supported version refuses.
+	KubernetesVersion string `protobuf:"bytes,14,opt,name=kubernetes_version,json=kubernetesVersion,proto3" json:"kubernetes_version,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ValidateJobRequest) Reset() {
@@ -239,6 +270,114 @@ func (x *ValidateJobRequest) GetManifest() *Manifest {
 	return nil
 }
 
+func (x *ValidateJobRequest) GetPod() *v1.Pod {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_Pod); ok {
+			return x.Pod
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetBatchJob() *v1.Job {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_BatchJob); ok {
+			return x.BatchJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetCronJob() *v1.CronJob {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_CronJob); ok {
+			return x.CronJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetDeployment() *v1.Deployment {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_Deployment); ok {
+			return x.Deployment
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetStatefulSet() *v1.StatefulSet {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_StatefulSet); ok {
+			return x.StatefulSet
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetDaemonSet() *v1.DaemonSet {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_DaemonSet); ok {
+			return x.DaemonSet
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetRayCluster() *v13.RayCluster {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_RayCluster); ok {
+			return x.RayCluster
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetRayJob() *v13.RayJob {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_RayJob); ok {
+			return x.RayJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetRayService() *v13.RayService {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_RayService); ok {
+			return x.RayService
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPytorchJob() *v14.PyTorchJob {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_PytorchJob); ok {
+			return x.PytorchJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetJobSet() *v15.JobSet {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_JobSet); ok {
+			return x.JobSet
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetLeaderWorkerSet() *v16.LeaderWorkerSet {
+	if x != nil {
+		if x, ok := x.Job.(*ValidateJobRequest_LeaderWorkerSet); ok {
+			return x.LeaderWorkerSet
+		}
+	}
+	return nil
+}
+
 func (x *ValidateJobRequest) GetPrevious() isValidateJobRequest_Previous {
 	if x != nil {
 		return x.Previous
@@ -282,6 +421,114 @@ func (x *ValidateJobRequest) GetPreviousManifest() *Manifest {
 	return nil
 }
 
+func (x *ValidateJobRequest) GetPreviousPod() *v1.Pod {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousPod); ok {
+			return x.PreviousPod
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousBatchJob() *v1.Job {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousBatchJob); ok {
+			return x.PreviousBatchJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousCronJob() *v1.CronJob {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousCronJob); ok {
+			return x.PreviousCronJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousDeployment() *v1.Deployment {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousDeployment); ok {
+			return x.PreviousDeployment
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousStatefulSet() *v1.StatefulSet {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousStatefulSet); ok {
+			return x.PreviousStatefulSet
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousDaemonSet() *v1.DaemonSet {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousDaemonSet); ok {
+			return x.PreviousDaemonSet
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousRayCluster() *v13.RayCluster {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousRayCluster); ok {
+			return x.PreviousRayCluster
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousRayJob() *v13.RayJob {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousRayJob); ok {
+			return x.PreviousRayJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousRayService() *v13.RayService {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousRayService); ok {
+			return x.PreviousRayService
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousPytorchJob() *v14.PyTorchJob {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousPytorchJob); ok {
+			return x.PreviousPytorchJob
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousJobSet() *v15.JobSet {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousJobSet); ok {
+			return x.PreviousJobSet
+		}
+	}
+	return nil
+}
+
+func (x *ValidateJobRequest) GetPreviousLeaderWorkerSet() *v16.LeaderWorkerSet {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateJobRequest_PreviousLeaderWorkerSet); ok {
+			return x.PreviousLeaderWorkerSet
+		}
+	}
+	return nil
+}
+
 func (x *ValidateJobRequest) GetQuotas() []*v1.ResourceQuota {
 	if x != nil {
 		return x.Quotas
@@ -317,6 +564,13 @@ func (x *ValidateJobRequest) GetNamespace() string {
 	return ""
 }
 
+func (x *ValidateJobRequest) GetKubernetesVersion() string {
+	if x != nil {
+		return x.KubernetesVersion
+	}
+	return ""
+}
+
 type isValidateJobRequest_Job interface {
 	isValidateJobRequest_Job()
 }
@@ -337,6 +591,54 @@ type ValidateJobRequest_Manifest struct {
 	Manifest *Manifest `protobuf:"bytes,4,opt,name=manifest,proto3,oneof"`
 }
 
+type ValidateJobRequest_Pod struct {
+	Pod *v1.Pod `protobuf:"bytes,20,opt,name=pod,proto3,oneof"`
+}
+
+type ValidateJobRequest_BatchJob struct {
+	BatchJob *v1.Job `protobuf:"bytes,22,opt,name=batch_job,json=batchJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_CronJob struct {
+	CronJob *v1.CronJob `protobuf:"bytes,24,opt,name=cron_job,json=cronJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_Deployment struct {
+	Deployment *v1.Deployment `protobuf:"bytes,26,opt,name=deployment,proto3,oneof"`
+}
+
+type ValidateJobRequest_StatefulSet struct {
+	StatefulSet *v1.StatefulSet `protobuf:"bytes,28,opt,name=stateful_set,json=statefulSet,proto3,oneof"`
+}
+
+type ValidateJobRequest_DaemonSet struct {
+	DaemonSet *v1.DaemonSet `protobuf:"bytes,30,opt,name=daemon_set,json=daemonSet,proto3,oneof"`
+}
+
+type ValidateJobRequest_RayCluster struct {
+	RayCluster *v13.RayCluster `protobuf:"bytes,32,opt,name=ray_cluster,json=rayCluster,proto3,oneof"`
+}
+
+type ValidateJobRequest_RayJob struct {
+	RayJob *v13.RayJob `protobuf:"bytes,34,opt,name=ray_job,json=rayJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_RayService struct {
+	RayService *v13.RayService `protobuf:"bytes,36,opt,name=ray_service,json=rayService,proto3,oneof"`
+}
+
+type ValidateJobRequest_PytorchJob struct {
+	PytorchJob *v14.PyTorchJob `protobuf:"bytes,38,opt,name=pytorch_job,json=pytorchJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_JobSet struct {
+	JobSet *v15.JobSet `protobuf:"bytes,40,opt,name=job_set,json=jobSet,proto3,oneof"`
+}
+
+type ValidateJobRequest_LeaderWorkerSet struct {
+	LeaderWorkerSet *v16.LeaderWorkerSet `protobuf:"bytes,42,opt,name=leader_worker_set,json=leaderWorkerSet,proto3,oneof"`
+}
+
 func (*ValidateJobRequest_MpiJob) isValidateJobRequest_Job() {}
 
 func (*ValidateJobRequest_SparkApplication) isValidateJobRequest_Job() {}
@@ -344,6 +646,30 @@ func (*ValidateJobRequest_SparkApplication) isValidateJobRequest_Job() {}
 func (*ValidateJobRequest_ScheduledSparkApplication) isValidateJobRequest_Job() {}
 
 func (*ValidateJobRequest_Manifest) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_Pod) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_BatchJob) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_CronJob) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_Deployment) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_StatefulSet) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_DaemonSet) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_RayCluster) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_RayJob) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_RayService) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_PytorchJob) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_JobSet) isValidateJobRequest_Job() {}
+
+func (*ValidateJobRequest_LeaderWorkerSet) isValidateJobRequest_Job() {}
 
 type isValidateJobRequest_Previous interface {
 	isValidateJobRequest_Previous()
@@ -365,6 +691,54 @@ type ValidateJobRequest_PreviousManifest struct {
 	PreviousManifest *Manifest `protobuf:"bytes,8,opt,name=previous_manifest,json=previousManifest,proto3,oneof"`
 }
 
+type ValidateJobRequest_PreviousPod struct {
+	PreviousPod *v1.Pod `protobuf:"bytes,21,opt,name=previous_pod,json=previousPod,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousBatchJob struct {
+	PreviousBatchJob *v1.Job `protobuf:"bytes,23,opt,name=previous_batch_job,json=previousBatchJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousCronJob struct {
+	PreviousCronJob *v1.CronJob `protobuf:"bytes,25,opt,name=previous_cron_job,json=previousCronJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousDeployment struct {
+	PreviousDeployment *v1.Deployment `protobuf:"bytes,27,opt,name=previous_deployment,json=previousDeployment,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousStatefulSet struct {
+	PreviousStatefulSet *v1.StatefulSet `protobuf:"bytes,29,opt,name=previous_stateful_set,json=previousStatefulSet,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousDaemonSet struct {
+	PreviousDaemonSet *v1.DaemonSet `protobuf:"bytes,31,opt,name=previous_daemon_set,json=previousDaemonSet,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousRayCluster struct {
+	PreviousRayCluster *v13.RayCluster `protobuf:"bytes,33,opt,name=previous_ray_cluster,json=previousRayCluster,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousRayJob struct {
+	PreviousRayJob *v13.RayJob `protobuf:"bytes,35,opt,name=previous_ray_job,json=previousRayJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousRayService struct {
+	PreviousRayService *v13.RayService `protobuf:"bytes,37,opt,name=previous_ray_service,json=previousRayService,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousPytorchJob struct {
+	PreviousPytorchJob *v14.PyTorchJob `protobuf:"bytes,39,opt,name=previous_pytorch_job,json=previousPytorchJob,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousJobSet struct {
+	PreviousJobSet *v15.JobSet `protobuf:"bytes,41,opt,name=previous_job_set,json=previousJobSet,proto3,oneof"`
+}
+
+type ValidateJobRequest_PreviousLeaderWorkerSet struct {
+	PreviousLeaderWorkerSet *v16.LeaderWorkerSet `protobuf:"bytes,43,opt,name=previous_leader_worker_set,json=previousLeaderWorkerSet,proto3,oneof"`
+}
+
 func (*ValidateJobRequest_PreviousMpiJob) isValidateJobRequest_Previous() {}
 
 func (*ValidateJobRequest_PreviousSparkApplication) isValidateJobRequest_Previous() {}
@@ -372,6 +746,30 @@ func (*ValidateJobRequest_PreviousSparkApplication) isValidateJobRequest_Previou
 func (*ValidateJobRequest_PreviousScheduledSparkApplication) isValidateJobRequest_Previous() {}
 
 func (*ValidateJobRequest_PreviousManifest) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousPod) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousBatchJob) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousCronJob) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousDeployment) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousStatefulSet) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousDaemonSet) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousRayCluster) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousRayJob) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousRayService) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousPytorchJob) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousJobSet) isValidateJobRequest_Previous() {}
+
+func (*ValidateJobRequest_PreviousLeaderWorkerSet) isValidateJobRequest_Previous() {}
 
 // ValidateJobResponse is the verdict on a job.
 type ValidateJobResponse struct {
@@ -457,7 +855,7 @@ func (x *ValidateJobResponse) GetKind() string {
 // Role is a group of like pods.
 type Role struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Launcher, Worker, driver or executor.
+	// What the kind calls them, such as Worker or executor.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Pods int32  `protobuf:"varint,2,opt,name=pods,proto3" json:"pods,omitempty"`
 	// What each pod requests, as quantities by resource name.
@@ -534,6 +932,7 @@ type ValidateProvisioningRequest struct {
 	//	*ValidateProvisioningRequest_NodeClaim
 	//	*ValidateProvisioningRequest_Provisioner
 	//	*ValidateProvisioningRequest_Manifest
+	//	*ValidateProvisioningRequest_Ec2NodeClass
 	Provisioning isValidateProvisioningRequest_Provisioning `protobuf_oneof:"provisioning"`
 	// The stored version, which makes the call an update.
 	//
@@ -543,12 +942,15 @@ type ValidateProvisioningRequest struct {
 	//	*ValidateProvisioningRequest_PreviousNodeClaim
 	//	*ValidateProvisioningRequest_PreviousProvisioner
 	//	*ValidateProvisioningRequest_PreviousManifest
+	//	*ValidateProvisioningRequest_PreviousEc2NodeClass
 	Previous      isValidateProvisioningRequest_Previous `protobuf_oneof:"previous"`
 	UnknownFields UnknownFields                          `protobuf:"varint,9,opt,name=unknown_fields,json=unknownFields,proto3,enum=validatord.v1.UnknownFields" json:"unknown_fields,omitempty"`
 	// Rules to switch off, by id or dotted prefix.
-	Disable       []string `protobuf:"bytes,10,rep,name=disable,proto3" json:"disable,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Disable []string `protobuf:"bytes,10,rep,name=disable,proto3" json:"disable,omitempty"`
+	// The cluster's version, such as "1.35". If empty, an error is what every supported version refuses.
+	KubernetesVersion string `protobuf:"bytes,11,opt,name=kubernetes_version,json=kubernetesVersion,proto3" json:"kubernetes_version,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ValidateProvisioningRequest) Reset() {
@@ -588,7 +990,7 @@ func (x *ValidateProvisioningRequest) GetProvisioning() isValidateProvisioningRe
 	return nil
 }
 
-func (x *ValidateProvisioningRequest) GetNodePool() *v13.NodePool {
+func (x *ValidateProvisioningRequest) GetNodePool() *v17.NodePool {
 	if x != nil {
 		if x, ok := x.Provisioning.(*ValidateProvisioningRequest_NodePool); ok {
 			return x.NodePool
@@ -597,7 +999,7 @@ func (x *ValidateProvisioningRequest) GetNodePool() *v13.NodePool {
 	return nil
 }
 
-func (x *ValidateProvisioningRequest) GetNodeClaim() *v13.NodeClaim {
+func (x *ValidateProvisioningRequest) GetNodeClaim() *v17.NodeClaim {
 	if x != nil {
 		if x, ok := x.Provisioning.(*ValidateProvisioningRequest_NodeClaim); ok {
 			return x.NodeClaim
@@ -606,7 +1008,7 @@ func (x *ValidateProvisioningRequest) GetNodeClaim() *v13.NodeClaim {
 	return nil
 }
 
-func (x *ValidateProvisioningRequest) GetProvisioner() *v13.Provisioner {
+func (x *ValidateProvisioningRequest) GetProvisioner() *v17.Provisioner {
 	if x != nil {
 		if x, ok := x.Provisioning.(*ValidateProvisioningRequest_Provisioner); ok {
 			return x.Provisioner
@@ -624,6 +1026,15 @@ func (x *ValidateProvisioningRequest) GetManifest() *Manifest {
 	return nil
 }
 
+func (x *ValidateProvisioningRequest) GetEc2NodeClass() *v18.EC2NodeClass {
+	if x != nil {
+		if x, ok := x.Provisioning.(*ValidateProvisioningRequest_Ec2NodeClass); ok {
+			return x.Ec2NodeClass
+		}
+	}
+	return nil
+}
+
 func (x *ValidateProvisioningRequest) GetPrevious() isValidateProvisioningRequest_Previous {
 	if x != nil {
 		return x.Previous
@@ -631,7 +1042,7 @@ func (x *ValidateProvisioningRequest) GetPrevious() isValidateProvisioningReques
 	return nil
 }
 
-func (x *ValidateProvisioningRequest) GetPreviousNodePool() *v13.NodePool {
+func (x *ValidateProvisioningRequest) GetPreviousNodePool() *v17.NodePool {
 	if x != nil {
 		if x, ok := x.Previous.(*ValidateProvisioningRequest_PreviousNodePool); ok {
 			return x.PreviousNodePool
@@ -640,7 +1051,7 @@ func (x *ValidateProvisioningRequest) GetPreviousNodePool() *v13.NodePool {
 	return nil
 }
 
-func (x *ValidateProvisioningRequest) GetPreviousNodeClaim() *v13.NodeClaim {
+func (x *ValidateProvisioningRequest) GetPreviousNodeClaim() *v17.NodeClaim {
 	if x != nil {
 		if x, ok := x.Previous.(*ValidateProvisioningRequest_PreviousNodeClaim); ok {
 			return x.PreviousNodeClaim
@@ -649,7 +1060,7 @@ func (x *ValidateProvisioningRequest) GetPreviousNodeClaim() *v13.NodeClaim {
 	return nil
 }
 
-func (x *ValidateProvisioningRequest) GetPreviousProvisioner() *v13.Provisioner {
+func (x *ValidateProvisioningRequest) GetPreviousProvisioner() *v17.Provisioner {
 	if x != nil {
 		if x, ok := x.Previous.(*ValidateProvisioningRequest_PreviousProvisioner); ok {
 			return x.PreviousProvisioner
@@ -662,6 +1073,15 @@ func (x *ValidateProvisioningRequest) GetPreviousManifest() *Manifest {
 	if x != nil {
 		if x, ok := x.Previous.(*ValidateProvisioningRequest_PreviousManifest); ok {
 			return x.PreviousManifest
+		}
+	}
+	return nil
+}
+
+func (x *ValidateProvisioningRequest) GetPreviousEc2NodeClass() *v18.EC2NodeClass {
+	if x != nil {
+		if x, ok := x.Previous.(*ValidateProvisioningRequest_PreviousEc2NodeClass); ok {
+			return x.PreviousEc2NodeClass
 		}
 	}
 	return nil
@@ -681,24 +1101,35 @@ func (x *ValidateProvisioningRequest) GetDisable() []string {
 	return nil
 }
 
+func (x *ValidateProvisioningRequest) GetKubernetesVersion() string {
+	if x != nil {
+		return x.KubernetesVersion
+	}
+	return ""
+}
+
 type isValidateProvisioningRequest_Provisioning interface {
 	isValidateProvisioningRequest_Provisioning()
 }
 
 type ValidateProvisioningRequest_NodePool struct {
-	NodePool *v13.NodePool `protobuf:"bytes,1,opt,name=node_pool,json=nodePool,proto3,oneof"`
+	NodePool *v17.NodePool `protobuf:"bytes,1,opt,name=node_pool,json=nodePool,proto3,oneof"`
 }
 
 type ValidateProvisioningRequest_NodeClaim struct {
-	NodeClaim *v13.NodeClaim `protobuf:"bytes,2,opt,name=node_claim,json=nodeClaim,proto3,oneof"`
+	NodeClaim *v17.NodeClaim `protobuf:"bytes,2,opt,name=node_claim,json=nodeClaim,proto3,oneof"`
 }
 
 type ValidateProvisioningRequest_Provisioner struct {
-	Provisioner *v13.Provisioner `protobuf:"bytes,3,opt,name=provisioner,proto3,oneof"`
+	Provisioner *v17.Provisioner `protobuf:"bytes,3,opt,name=provisioner,proto3,oneof"`
 }
 
 type ValidateProvisioningRequest_Manifest struct {
 	Manifest *Manifest `protobuf:"bytes,4,opt,name=manifest,proto3,oneof"`
+}
+
+type ValidateProvisioningRequest_Ec2NodeClass struct {
+	Ec2NodeClass *v18.EC2NodeClass `protobuf:"bytes,20,opt,name=ec2_node_class,json=ec2NodeClass,proto3,oneof"`
 }
 
 func (*ValidateProvisioningRequest_NodePool) isValidateProvisioningRequest_Provisioning() {}
@@ -709,24 +1140,30 @@ func (*ValidateProvisioningRequest_Provisioner) isValidateProvisioningRequest_Pr
 
 func (*ValidateProvisioningRequest_Manifest) isValidateProvisioningRequest_Provisioning() {}
 
+func (*ValidateProvisioningRequest_Ec2NodeClass) isValidateProvisioningRequest_Provisioning() {}
+
 type isValidateProvisioningRequest_Previous interface {
 	isValidateProvisioningRequest_Previous()
 }
 
 type ValidateProvisioningRequest_PreviousNodePool struct {
-	PreviousNodePool *v13.NodePool `protobuf:"bytes,5,opt,name=previous_node_pool,json=previousNodePool,proto3,oneof"`
+	PreviousNodePool *v17.NodePool `protobuf:"bytes,5,opt,name=previous_node_pool,json=previousNodePool,proto3,oneof"`
 }
 
 type ValidateProvisioningRequest_PreviousNodeClaim struct {
-	PreviousNodeClaim *v13.NodeClaim `protobuf:"bytes,6,opt,name=previous_node_claim,json=previousNodeClaim,proto3,oneof"`
+	PreviousNodeClaim *v17.NodeClaim `protobuf:"bytes,6,opt,name=previous_node_claim,json=previousNodeClaim,proto3,oneof"`
 }
 
 type ValidateProvisioningRequest_PreviousProvisioner struct {
-	PreviousProvisioner *v13.Provisioner `protobuf:"bytes,7,opt,name=previous_provisioner,json=previousProvisioner,proto3,oneof"`
+	PreviousProvisioner *v17.Provisioner `protobuf:"bytes,7,opt,name=previous_provisioner,json=previousProvisioner,proto3,oneof"`
 }
 
 type ValidateProvisioningRequest_PreviousManifest struct {
 	PreviousManifest *Manifest `protobuf:"bytes,8,opt,name=previous_manifest,json=previousManifest,proto3,oneof"`
+}
+
+type ValidateProvisioningRequest_PreviousEc2NodeClass struct {
+	PreviousEc2NodeClass *v18.EC2NodeClass `protobuf:"bytes,21,opt,name=previous_ec2_node_class,json=previousEc2NodeClass,proto3,oneof"`
 }
 
 func (*ValidateProvisioningRequest_PreviousNodePool) isValidateProvisioningRequest_Previous() {}
@@ -736,6 +1173,8 @@ func (*ValidateProvisioningRequest_PreviousNodeClaim) isValidateProvisioningRequ
 func (*ValidateProvisioningRequest_PreviousProvisioner) isValidateProvisioningRequest_Previous() {}
 
 func (*ValidateProvisioningRequest_PreviousManifest) isValidateProvisioningRequest_Previous() {}
+
+func (*ValidateProvisioningRequest_PreviousEc2NodeClass) isValidateProvisioningRequest_Previous() {}
 
 // ValidateProvisioningResponse is the verdict on a Karpenter object.
 type ValidateProvisioningResponse struct {
@@ -820,9 +1259,11 @@ type ValidateManifestsRequest struct {
 	// The namespace of objects that name none; "default" if empty.
 	Namespace string `protobuf:"bytes,4,opt,name=namespace,proto3" json:"namespace,omitempty"`
 	// Warn of a role that fits none of the NodePools, Provisioners and Nodes in the text.
-	Placement     bool `protobuf:"varint,5,opt,name=placement,proto3" json:"placement,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Placement bool `protobuf:"varint,5,opt,name=placement,proto3" json:"placement,omitempty"`
+	// The cluster's version, such as "1.35". If empty, an error is what every supported version refuses.
+	KubernetesVersion string `protobuf:"bytes,6,opt,name=kubernetes_version,json=kubernetesVersion,proto3" json:"kubernetes_version,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ValidateManifestsRequest) Reset() {
@@ -888,6 +1329,13 @@ func (x *ValidateManifestsRequest) GetPlacement() bool {
 		return x.Placement
 	}
 	return false
+}
+
+func (x *ValidateManifestsRequest) GetKubernetesVersion() string {
+	if x != nil {
+		return x.KubernetesVersion
+	}
+	return ""
 }
 
 // ValidateManifestsResponse is the verdict on a file.
@@ -1071,25 +1519,56 @@ var File_validatord_v1_object_proto protoreflect.FileDescriptor
 
 const file_validatord_v1_object_proto_rawDesc = "" +
 	"\n" +
-	"\x1avalidatord/v1/object.proto\x12\rvalidatord.v1\x1a&validatord/karpenter/v1/nodepool.proto\x1a)validatord/karpenter/v1/provisioner.proto\x1a validatord/kube/v1/cluster.proto\x1a\x1evalidatord/mpi/v1/mpijob.proto\x1a\x1fvalidatord/spark/v1/spark.proto\x1a\x1avalidatord/v1/result.proto\"2\n" +
+	"\x1avalidatord/v1/object.proto\x12\rvalidatord.v1\x1a$validatord/aws/v1/ec2nodeclass.proto\x1a!validatord/jobset/v1/jobset.proto\x1a&validatord/karpenter/v1/nodepool.proto\x1a)validatord/karpenter/v1/provisioner.proto\x1a validatord/kube/v1/cluster.proto\x1a!validatord/kube/v1/workload.proto\x1a#validatord/kuberay/v1/kuberay.proto\x1a'validatord/lws/v1/leaderworkerset.proto\x1a\x1evalidatord/mpi/v1/mpijob.proto\x1a&validatord/pytorch/v1/pytorchjob.proto\x1a\x1fvalidatord/spark/v1/spark.proto\x1a\x1avalidatord/v1/result.proto\"2\n" +
 	"\bManifest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
-	"\x04kind\x18\x02 \x01(\tR\x04kind\"\xd0\a\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\"\xc7\x15\n" +
 	"\x12ValidateJobRequest\x124\n" +
 	"\ampi_job\x18\x01 \x01(\v2\x19.validatord.mpi.v1.MPIJobH\x00R\x06mpiJob\x12T\n" +
 	"\x11spark_application\x18\x02 \x01(\v2%.validatord.spark.v1.SparkApplicationH\x00R\x10sparkApplication\x12p\n" +
 	"\x1bscheduled_spark_application\x18\x03 \x01(\v2..validatord.spark.v1.ScheduledSparkApplicationH\x00R\x19scheduledSparkApplication\x125\n" +
-	"\bmanifest\x18\x04 \x01(\v2\x17.validatord.v1.ManifestH\x00R\bmanifest\x12E\n" +
+	"\bmanifest\x18\x04 \x01(\v2\x17.validatord.v1.ManifestH\x00R\bmanifest\x12+\n" +
+	"\x03pod\x18\x14 \x01(\v2\x17.validatord.kube.v1.PodH\x00R\x03pod\x126\n" +
+	"\tbatch_job\x18\x16 \x01(\v2\x17.validatord.kube.v1.JobH\x00R\bbatchJob\x128\n" +
+	"\bcron_job\x18\x18 \x01(\v2\x1b.validatord.kube.v1.CronJobH\x00R\acronJob\x12@\n" +
+	"\n" +
+	"deployment\x18\x1a \x01(\v2\x1e.validatord.kube.v1.DeploymentH\x00R\n" +
+	"deployment\x12D\n" +
+	"\fstateful_set\x18\x1c \x01(\v2\x1f.validatord.kube.v1.StatefulSetH\x00R\vstatefulSet\x12>\n" +
+	"\n" +
+	"daemon_set\x18\x1e \x01(\v2\x1d.validatord.kube.v1.DaemonSetH\x00R\tdaemonSet\x12D\n" +
+	"\vray_cluster\x18  \x01(\v2!.validatord.kuberay.v1.RayClusterH\x00R\n" +
+	"rayCluster\x128\n" +
+	"\aray_job\x18\" \x01(\v2\x1d.validatord.kuberay.v1.RayJobH\x00R\x06rayJob\x12D\n" +
+	"\vray_service\x18$ \x01(\v2!.validatord.kuberay.v1.RayServiceH\x00R\n" +
+	"rayService\x12D\n" +
+	"\vpytorch_job\x18& \x01(\v2!.validatord.pytorch.v1.PyTorchJobH\x00R\n" +
+	"pytorchJob\x127\n" +
+	"\ajob_set\x18( \x01(\v2\x1c.validatord.jobset.v1.JobSetH\x00R\x06jobSet\x12P\n" +
+	"\x11leader_worker_set\x18* \x01(\v2\".validatord.lws.v1.LeaderWorkerSetH\x00R\x0fleaderWorkerSet\x12E\n" +
 	"\x10previous_mpi_job\x18\x05 \x01(\v2\x19.validatord.mpi.v1.MPIJobH\x01R\x0epreviousMpiJob\x12e\n" +
 	"\x1aprevious_spark_application\x18\x06 \x01(\v2%.validatord.spark.v1.SparkApplicationH\x01R\x18previousSparkApplication\x12\x81\x01\n" +
 	"$previous_scheduled_spark_application\x18\a \x01(\v2..validatord.spark.v1.ScheduledSparkApplicationH\x01R!previousScheduledSparkApplication\x12F\n" +
-	"\x11previous_manifest\x18\b \x01(\v2\x17.validatord.v1.ManifestH\x01R\x10previousManifest\x129\n" +
+	"\x11previous_manifest\x18\b \x01(\v2\x17.validatord.v1.ManifestH\x01R\x10previousManifest\x12<\n" +
+	"\fprevious_pod\x18\x15 \x01(\v2\x17.validatord.kube.v1.PodH\x01R\vpreviousPod\x12G\n" +
+	"\x12previous_batch_job\x18\x17 \x01(\v2\x17.validatord.kube.v1.JobH\x01R\x10previousBatchJob\x12I\n" +
+	"\x11previous_cron_job\x18\x19 \x01(\v2\x1b.validatord.kube.v1.CronJobH\x01R\x0fpreviousCronJob\x12Q\n" +
+	"\x13previous_deployment\x18\x1b \x01(\v2\x1e.validatord.kube.v1.DeploymentH\x01R\x12previousDeployment\x12U\n" +
+	"\x15previous_stateful_set\x18\x1d \x01(\v2\x1f.validatord.kube.v1.StatefulSetH\x01R\x13previousStatefulSet\x12O\n" +
+	"\x13previous_daemon_set\x18\x1f \x01(\v2\x1d.validatord.kube.v1.DaemonSetH\x01R\x11previousDaemonSet\x12U\n" +
+	"\x14previous_ray_cluster\x18! \x01(\v2!.validatord.kuberay.v1.RayClusterH\x01R\x12previousRayCluster\x12I\n" +
+	"\x10previous_ray_job\x18# \x01(\v2\x1d.validatord.kuberay.v1.RayJobH\x01R\x0epreviousRayJob\x12U\n" +
+	"\x14previous_ray_service\x18% \x01(\v2!.validatord.kuberay.v1.RayServiceH\x01R\x12previousRayService\x12U\n" +
+	"\x14previous_pytorch_job\x18' \x01(\v2!.validatord.pytorch.v1.PyTorchJobH\x01R\x12previousPytorchJob\x12H\n" +
+	"\x10previous_job_set\x18) \x01(\v2\x1c.validatord.jobset.v1.JobSetH\x01R\x0epreviousJobSet\x12a\n" +
+	"\x1aprevious_leader_worker_set\x18+ \x01(\v2\".validatord.lws.v1.LeaderWorkerSetH\x01R\x17previousLeaderWorkerSet\x129\n" +
 	"\x06quotas\x18\t \x03(\v2!.validatord.kube.v1.ResourceQuotaR\x06quotas\x12@\n" +
 	"\x0fquota_manifests\x18\n" +
 	" \x03(\v2\x17.validatord.v1.ManifestR\x0equotaManifests\x12C\n" +
 	"\x0eunknown_fields\x18\v \x01(\x0e2\x1c.validatord.v1.UnknownFieldsR\runknownFields\x12\x18\n" +
 	"\adisable\x18\f \x03(\tR\adisable\x12\x1c\n" +
-	"\tnamespace\x18\r \x01(\tR\tnamespaceB\x05\n" +
+	"\tnamespace\x18\r \x01(\tR\tnamespace\x12-\n" +
+	"\x12kubernetes_version\x18\x0e \x01(\tR\x11kubernetesVersionB\x05\n" +
 	"\x03jobB\n" +
 	"\n" +
 	"\bprevious\"\xcf\x01\n" +
@@ -1113,20 +1592,23 @@ const file_validatord_v1_object_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
 	"\vLimitsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xec\x05\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xbe\a\n" +
 	"\x1bValidateProvisioningRequest\x12@\n" +
 	"\tnode_pool\x18\x01 \x01(\v2!.validatord.karpenter.v1.NodePoolH\x00R\bnodePool\x12C\n" +
 	"\n" +
 	"node_claim\x18\x02 \x01(\v2\".validatord.karpenter.v1.NodeClaimH\x00R\tnodeClaim\x12H\n" +
 	"\vprovisioner\x18\x03 \x01(\v2$.validatord.karpenter.v1.ProvisionerH\x00R\vprovisioner\x125\n" +
-	"\bmanifest\x18\x04 \x01(\v2\x17.validatord.v1.ManifestH\x00R\bmanifest\x12Q\n" +
+	"\bmanifest\x18\x04 \x01(\v2\x17.validatord.v1.ManifestH\x00R\bmanifest\x12G\n" +
+	"\x0eec2_node_class\x18\x14 \x01(\v2\x1f.validatord.aws.v1.EC2NodeClassH\x00R\fec2NodeClass\x12Q\n" +
 	"\x12previous_node_pool\x18\x05 \x01(\v2!.validatord.karpenter.v1.NodePoolH\x01R\x10previousNodePool\x12T\n" +
 	"\x13previous_node_claim\x18\x06 \x01(\v2\".validatord.karpenter.v1.NodeClaimH\x01R\x11previousNodeClaim\x12Y\n" +
 	"\x14previous_provisioner\x18\a \x01(\v2$.validatord.karpenter.v1.ProvisionerH\x01R\x13previousProvisioner\x12F\n" +
-	"\x11previous_manifest\x18\b \x01(\v2\x17.validatord.v1.ManifestH\x01R\x10previousManifest\x12C\n" +
+	"\x11previous_manifest\x18\b \x01(\v2\x17.validatord.v1.ManifestH\x01R\x10previousManifest\x12X\n" +
+	"\x17previous_ec2_node_class\x18\x15 \x01(\v2\x1f.validatord.aws.v1.EC2NodeClassH\x01R\x14previousEc2NodeClass\x12C\n" +
 	"\x0eunknown_fields\x18\t \x01(\x0e2\x1c.validatord.v1.UnknownFieldsR\runknownFields\x12\x18\n" +
 	"\adisable\x18\n" +
-	" \x03(\tR\adisableB\x0e\n" +
+	" \x03(\tR\adisable\x12-\n" +
+	"\x12kubernetes_version\x18\v \x01(\tR\x11kubernetesVersionB\x0e\n" +
 	"\fprovisioningB\n" +
 	"\n" +
 	"\bprevious\"\xad\x01\n" +
@@ -1138,13 +1620,14 @@ const file_validatord_v1_object_proto_rawDesc = "" +
 	"\aomitted\x18\x03 \x01(\x05H\x00R\aomitted\x88\x01\x01\x12\x12\n" +
 	"\x04kind\x18\x04 \x01(\tR\x04kindB\n" +
 	"\n" +
-	"\b_omitted\"\xd3\x01\n" +
+	"\b_omitted\"\x82\x02\n" +
 	"\x18ValidateManifestsRequest\x12\x1c\n" +
 	"\tmanifests\x18\x01 \x01(\fR\tmanifests\x12C\n" +
 	"\x0eunknown_fields\x18\x02 \x01(\x0e2\x1c.validatord.v1.UnknownFieldsR\runknownFields\x12\x18\n" +
 	"\adisable\x18\x03 \x03(\tR\adisable\x12\x1c\n" +
 	"\tnamespace\x18\x04 \x01(\tR\tnamespace\x12\x1c\n" +
-	"\tplacement\x18\x05 \x01(\bR\tplacement\"h\n" +
+	"\tplacement\x18\x05 \x01(\bR\tplacement\x12-\n" +
+	"\x12kubernetes_version\x18\x06 \x01(\tR\x11kubernetesVersion\"h\n" +
 	"\x19ValidateManifestsResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x125\n" +
 	"\tdocuments\x18\x02 \x03(\v2\x17.validatord.v1.DocumentR\tdocuments\"\xcf\x02\n" +
@@ -1204,46 +1687,85 @@ var file_validatord_v1_object_proto_goTypes = []any{
 	(*v11.MPIJob)(nil),                    // 12: validatord.mpi.v1.MPIJob
 	(*v12.SparkApplication)(nil),          // 13: validatord.spark.v1.SparkApplication
 	(*v12.ScheduledSparkApplication)(nil), // 14: validatord.spark.v1.ScheduledSparkApplication
-	(*v1.ResourceQuota)(nil),              // 15: validatord.kube.v1.ResourceQuota
-	(*Violation)(nil),                     // 16: validatord.v1.Violation
-	(*v13.NodePool)(nil),                  // 17: validatord.karpenter.v1.NodePool
-	(*v13.NodeClaim)(nil),                 // 18: validatord.karpenter.v1.NodeClaim
-	(*v13.Provisioner)(nil),               // 19: validatord.karpenter.v1.Provisioner
+	(*v1.Pod)(nil),                        // 15: validatord.kube.v1.Pod
+	(*v1.Job)(nil),                        // 16: validatord.kube.v1.Job
+	(*v1.CronJob)(nil),                    // 17: validatord.kube.v1.CronJob
+	(*v1.Deployment)(nil),                 // 18: validatord.kube.v1.Deployment
+	(*v1.StatefulSet)(nil),                // 19: validatord.kube.v1.StatefulSet
+	(*v1.DaemonSet)(nil),                  // 20: validatord.kube.v1.DaemonSet
+	(*v13.RayCluster)(nil),                // 21: validatord.kuberay.v1.RayCluster
+	(*v13.RayJob)(nil),                    // 22: validatord.kuberay.v1.RayJob
+	(*v13.RayService)(nil),                // 23: validatord.kuberay.v1.RayService
+	(*v14.PyTorchJob)(nil),                // 24: validatord.pytorch.v1.PyTorchJob
+	(*v15.JobSet)(nil),                    // 25: validatord.jobset.v1.JobSet
+	(*v16.LeaderWorkerSet)(nil),           // 26: validatord.lws.v1.LeaderWorkerSet
+	(*v1.ResourceQuota)(nil),              // 27: validatord.kube.v1.ResourceQuota
+	(*Violation)(nil),                     // 28: validatord.v1.Violation
+	(*v17.NodePool)(nil),                  // 29: validatord.karpenter.v1.NodePool
+	(*v17.NodeClaim)(nil),                 // 30: validatord.karpenter.v1.NodeClaim
+	(*v17.Provisioner)(nil),               // 31: validatord.karpenter.v1.Provisioner
+	(*v18.EC2NodeClass)(nil),              // 32: validatord.aws.v1.EC2NodeClass
 }
 var file_validatord_v1_object_proto_depIdxs = []int32{
 	12, // 0: validatord.v1.ValidateJobRequest.mpi_job:type_name -> validatord.mpi.v1.MPIJob
 	13, // 1: validatord.v1.ValidateJobRequest.spark_application:type_name -> validatord.spark.v1.SparkApplication
 	14, // 2: validatord.v1.ValidateJobRequest.scheduled_spark_application:type_name -> validatord.spark.v1.ScheduledSparkApplication
 	1,  // 3: validatord.v1.ValidateJobRequest.manifest:type_name -> validatord.v1.Manifest
-	12, // 4: validatord.v1.ValidateJobRequest.previous_mpi_job:type_name -> validatord.mpi.v1.MPIJob
-	13, // 5: validatord.v1.ValidateJobRequest.previous_spark_application:type_name -> validatord.spark.v1.SparkApplication
-	14, // 6: validatord.v1.ValidateJobRequest.previous_scheduled_spark_application:type_name -> validatord.spark.v1.ScheduledSparkApplication
-	1,  // 7: validatord.v1.ValidateJobRequest.previous_manifest:type_name -> validatord.v1.Manifest
-	15, // 8: validatord.v1.ValidateJobRequest.quotas:type_name -> validatord.kube.v1.ResourceQuota
-	1,  // 9: validatord.v1.ValidateJobRequest.quota_manifests:type_name -> validatord.v1.Manifest
-	0,  // 10: validatord.v1.ValidateJobRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
-	16, // 11: validatord.v1.ValidateJobResponse.violations:type_name -> validatord.v1.Violation
-	4,  // 12: validatord.v1.ValidateJobResponse.roles:type_name -> validatord.v1.Role
-	10, // 13: validatord.v1.Role.requests:type_name -> validatord.v1.Role.RequestsEntry
-	11, // 14: validatord.v1.Role.limits:type_name -> validatord.v1.Role.LimitsEntry
-	17, // 15: validatord.v1.ValidateProvisioningRequest.node_pool:type_name -> validatord.karpenter.v1.NodePool
-	18, // 16: validatord.v1.ValidateProvisioningRequest.node_claim:type_name -> validatord.karpenter.v1.NodeClaim
-	19, // 17: validatord.v1.ValidateProvisioningRequest.provisioner:type_name -> validatord.karpenter.v1.Provisioner
-	1,  // 18: validatord.v1.ValidateProvisioningRequest.manifest:type_name -> validatord.v1.Manifest
-	17, // 19: validatord.v1.ValidateProvisioningRequest.previous_node_pool:type_name -> validatord.karpenter.v1.NodePool
-	18, // 20: validatord.v1.ValidateProvisioningRequest.previous_node_claim:type_name -> validatord.karpenter.v1.NodeClaim
-	19, // 21: validatord.v1.ValidateProvisioningRequest.previous_provisioner:type_name -> validatord.karpenter.v1.Provisioner
-	1,  // 22: validatord.v1.ValidateProvisioningRequest.previous_manifest:type_name -> validatord.v1.Manifest
-	0,  // 23: validatord.v1.ValidateProvisioningRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
-	16, // 24: validatord.v1.ValidateProvisioningResponse.violations:type_name -> validatord.v1.Violation
-	0,  // 25: validatord.v1.ValidateManifestsRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
-	9,  // 26: validatord.v1.ValidateManifestsResponse.documents:type_name -> validatord.v1.Document
-	16, // 27: validatord.v1.Document.violations:type_name -> validatord.v1.Violation
-	28, // [28:28] is the sub-list for method output_type
-	28, // [28:28] is the sub-list for method input_type
-	28, // [28:28] is the sub-list for extension type_name
-	28, // [28:28] is the sub-list for extension extendee
-	0,  // [0:28] is the sub-list for field type_name
+	15, // 4: validatord.v1.ValidateJobRequest.pod:type_name -> validatord.kube.v1.Pod
+	16, // 5: validatord.v1.ValidateJobRequest.batch_job:type_name -> validatord.kube.v1.Job
+	17, // 6: validatord.v1.ValidateJobRequest.cron_job:type_name -> validatord.kube.v1.CronJob
+	18, // 7: validatord.v1.ValidateJobRequest.deployment:type_name -> validatord.kube.v1.Deployment
+	19, // 8: validatord.v1.ValidateJobRequest.stateful_set:type_name -> validatord.kube.v1.StatefulSet
+	20, // 9: validatord.v1.ValidateJobRequest.daemon_set:type_name -> validatord.kube.v1.DaemonSet
+	21, // 10: validatord.v1.ValidateJobRequest.ray_cluster:type_name -> validatord.kuberay.v1.RayCluster
+	22, // 11: validatord.v1.ValidateJobRequest.ray_job:type_name -> validatord.kuberay.v1.RayJob
+	23, // 12: validatord.v1.ValidateJobRequest.ray_service:type_name -> validatord.kuberay.v1.RayService
+	24, // 13: validatord.v1.ValidateJobRequest.pytorch_job:type_name -> validatord.pytorch.v1.PyTorchJob
+	25, // 14: validatord.v1.ValidateJobRequest.job_set:type_name -> validatord.jobset.v1.JobSet
+	26, // 15: validatord.v1.ValidateJobRequest.leader_worker_set:type_name -> validatord.lws.v1.LeaderWorkerSet
+	12, // 16: validatord.v1.ValidateJobRequest.previous_mpi_job:type_name -> validatord.mpi.v1.MPIJob
+	13, // 17: validatord.v1.ValidateJobRequest.previous_spark_application:type_name -> validatord.spark.v1.SparkApplication
+	14, // 18: validatord.v1.ValidateJobRequest.previous_scheduled_spark_application:type_name -> validatord.spark.v1.ScheduledSparkApplication
+	1,  // 19: validatord.v1.ValidateJobRequest.previous_manifest:type_name -> validatord.v1.Manifest
+	15, // 20: validatord.v1.ValidateJobRequest.previous_pod:type_name -> validatord.kube.v1.Pod
+	16, // 21: validatord.v1.ValidateJobRequest.previous_batch_job:type_name -> validatord.kube.v1.Job
+	17, // 22: validatord.v1.ValidateJobRequest.previous_cron_job:type_name -> validatord.kube.v1.CronJob
+	18, // 23: validatord.v1.ValidateJobRequest.previous_deployment:type_name -> validatord.kube.v1.Deployment
+	19, // 24: validatord.v1.ValidateJobRequest.previous_stateful_set:type_name -> validatord.kube.v1.StatefulSet
+	20, // 25: validatord.v1.ValidateJobRequest.previous_daemon_set:type_name -> validatord.kube.v1.DaemonSet
+	21, // 26: validatord.v1.ValidateJobRequest.previous_ray_cluster:type_name -> validatord.kuberay.v1.RayCluster
+	22, // 27: validatord.v1.ValidateJobRequest.previous_ray_job:type_name -> validatord.kuberay.v1.RayJob
+	23, // 28: validatord.v1.ValidateJobRequest.previous_ray_service:type_name -> validatord.kuberay.v1.RayService
+	24, // 29: validatord.v1.ValidateJobRequest.previous_pytorch_job:type_name -> validatord.pytorch.v1.PyTorchJob
+	25, // 30: validatord.v1.ValidateJobRequest.previous_job_set:type_name -> validatord.jobset.v1.JobSet
+	26, // 31: validatord.v1.ValidateJobRequest.previous_leader_worker_set:type_name -> validatord.lws.v1.LeaderWorkerSet
+	27, // 32: validatord.v1.ValidateJobRequest.quotas:type_name -> validatord.kube.v1.ResourceQuota
+	1,  // 33: validatord.v1.ValidateJobRequest.quota_manifests:type_name -> validatord.v1.Manifest
+	0,  // 34: validatord.v1.ValidateJobRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
+	28, // 35: validatord.v1.ValidateJobResponse.violations:type_name -> validatord.v1.Violation
+	4,  // 36: validatord.v1.ValidateJobResponse.roles:type_name -> validatord.v1.Role
+	10, // 37: validatord.v1.Role.requests:type_name -> validatord.v1.Role.RequestsEntry
+	11, // 38: validatord.v1.Role.limits:type_name -> validatord.v1.Role.LimitsEntry
+	29, // 39: validatord.v1.ValidateProvisioningRequest.node_pool:type_name -> validatord.karpenter.v1.NodePool
+	30, // 40: validatord.v1.ValidateProvisioningRequest.node_claim:type_name -> validatord.karpenter.v1.NodeClaim
+	31, // 41: validatord.v1.ValidateProvisioningRequest.provisioner:type_name -> validatord.karpenter.v1.Provisioner
+	1,  // 42: validatord.v1.ValidateProvisioningRequest.manifest:type_name -> validatord.v1.Manifest
+	32, // 43: validatord.v1.ValidateProvisioningRequest.ec2_node_class:type_name -> validatord.aws.v1.EC2NodeClass
+	29, // 44: validatord.v1.ValidateProvisioningRequest.previous_node_pool:type_name -> validatord.karpenter.v1.NodePool
+	30, // 45: validatord.v1.ValidateProvisioningRequest.previous_node_claim:type_name -> validatord.karpenter.v1.NodeClaim
+	31, // 46: validatord.v1.ValidateProvisioningRequest.previous_provisioner:type_name -> validatord.karpenter.v1.Provisioner
+	1,  // 47: validatord.v1.ValidateProvisioningRequest.previous_manifest:type_name -> validatord.v1.Manifest
+	32, // 48: validatord.v1.ValidateProvisioningRequest.previous_ec2_node_class:type_name -> validatord.aws.v1.EC2NodeClass
+	0,  // 49: validatord.v1.ValidateProvisioningRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
+	28, // 50: validatord.v1.ValidateProvisioningResponse.violations:type_name -> validatord.v1.Violation
+	0,  // 51: validatord.v1.ValidateManifestsRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
+	9,  // 52: validatord.v1.ValidateManifestsResponse.documents:type_name -> validatord.v1.Document
+	28, // 53: validatord.v1.Document.violations:type_name -> validatord.v1.Violation
+	54, // [54:54] is the sub-list for method output_type
+	54, // [54:54] is the sub-list for method input_type
+	54, // [54:54] is the sub-list for extension type_name
+	54, // [54:54] is the sub-list for extension extendee
+	0,  // [0:54] is the sub-list for field type_name
 }
 
 func init() { file_validatord_v1_object_proto_init() }
@@ -1257,10 +1779,34 @@ func file_validatord_v1_object_proto_init() {
 		(*ValidateJobRequest_SparkApplication)(nil),
 		(*ValidateJobRequest_ScheduledSparkApplication)(nil),
 		(*ValidateJobRequest_Manifest)(nil),
+		(*ValidateJobRequest_Pod)(nil),
+		(*ValidateJobRequest_BatchJob)(nil),
+		(*ValidateJobRequest_CronJob)(nil),
+		(*ValidateJobRequest_Deployment)(nil),
+		(*ValidateJobRequest_StatefulSet)(nil),
+		(*ValidateJobRequest_DaemonSet)(nil),
+		(*ValidateJobRequest_RayCluster)(nil),
+		(*ValidateJobRequest_RayJob)(nil),
+		(*ValidateJobRequest_RayService)(nil),
+		(*ValidateJobRequest_PytorchJob)(nil),
+		(*ValidateJobRequest_JobSet)(nil),
+		(*ValidateJobRequest_LeaderWorkerSet)(nil),
 		(*ValidateJobRequest_PreviousMpiJob)(nil),
 		(*ValidateJobRequest_PreviousSparkApplication)(nil),
 		(*ValidateJobRequest_PreviousScheduledSparkApplication)(nil),
 		(*ValidateJobRequest_PreviousManifest)(nil),
+		(*ValidateJobRequest_PreviousPod)(nil),
+		(*ValidateJobRequest_PreviousBatchJob)(nil),
+		(*ValidateJobRequest_PreviousCronJob)(nil),
+		(*ValidateJobRequest_PreviousDeployment)(nil),
+		(*ValidateJobRequest_PreviousStatefulSet)(nil),
+		(*ValidateJobRequest_PreviousDaemonSet)(nil),
+		(*ValidateJobRequest_PreviousRayCluster)(nil),
+		(*ValidateJobRequest_PreviousRayJob)(nil),
+		(*ValidateJobRequest_PreviousRayService)(nil),
+		(*ValidateJobRequest_PreviousPytorchJob)(nil),
+		(*ValidateJobRequest_PreviousJobSet)(nil),
+		(*ValidateJobRequest_PreviousLeaderWorkerSet)(nil),
 	}
 	file_validatord_v1_object_proto_msgTypes[2].OneofWrappers = []any{}
 	file_validatord_v1_object_proto_msgTypes[4].OneofWrappers = []any{
@@ -1268,10 +1814,12 @@ func file_validatord_v1_object_proto_init() {
 		(*ValidateProvisioningRequest_NodeClaim)(nil),
 		(*ValidateProvisioningRequest_Provisioner)(nil),
 		(*ValidateProvisioningRequest_Manifest)(nil),
+		(*ValidateProvisioningRequest_Ec2NodeClass)(nil),
 		(*ValidateProvisioningRequest_PreviousNodePool)(nil),
 		(*ValidateProvisioningRequest_PreviousNodeClaim)(nil),
 		(*ValidateProvisioningRequest_PreviousProvisioner)(nil),
 		(*ValidateProvisioningRequest_PreviousManifest)(nil),
+		(*ValidateProvisioningRequest_PreviousEc2NodeClass)(nil),
 	}
 	file_validatord_v1_object_proto_msgTypes[5].OneofWrappers = []any{}
 	file_validatord_v1_object_proto_msgTypes[8].OneofWrappers = []any{}

@@ -28,9 +28,11 @@ type ExplainPlacementRequest struct {
 	Manifests     []byte        `protobuf:"bytes,1,opt,name=manifests,proto3" json:"manifests,omitempty"`
 	UnknownFields UnknownFields `protobuf:"varint,2,opt,name=unknown_fields,json=unknownFields,proto3,enum=validatord.v1.UnknownFields" json:"unknown_fields,omitempty"`
 	// Rules to switch off, by id or dotted prefix.
-	Disable       []string `protobuf:"bytes,3,rep,name=disable,proto3" json:"disable,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Disable []string `protobuf:"bytes,3,rep,name=disable,proto3" json:"disable,omitempty"`
+	// The cluster's version, such as "1.35". If empty, an error is what every supported version refuses.
+	KubernetesVersion string `protobuf:"bytes,4,opt,name=kubernetes_version,json=kubernetesVersion,proto3" json:"kubernetes_version,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ExplainPlacementRequest) Reset() {
@@ -82,6 +84,13 @@ func (x *ExplainPlacementRequest) GetDisable() []string {
 		return x.Disable
 	}
 	return nil
+}
+
+func (x *ExplainPlacementRequest) GetKubernetesVersion() string {
+	if x != nil {
+		return x.KubernetesVersion
+	}
+	return ""
 }
 
 // ExplainPlacementResponse says where each role of each valid job can run.
@@ -353,11 +362,12 @@ var File_validatord_v1_placement_proto protoreflect.FileDescriptor
 
 const file_validatord_v1_placement_proto_rawDesc = "" +
 	"\n" +
-	"\x1dvalidatord/v1/placement.proto\x12\rvalidatord.v1\x1a\x1avalidatord/v1/object.proto\"\x96\x01\n" +
+	"\x1dvalidatord/v1/placement.proto\x12\rvalidatord.v1\x1a\x1avalidatord/v1/object.proto\"\xc5\x01\n" +
 	"\x17ExplainPlacementRequest\x12\x1c\n" +
 	"\tmanifests\x18\x01 \x01(\fR\tmanifests\x12C\n" +
 	"\x0eunknown_fields\x18\x02 \x01(\x0e2\x1c.validatord.v1.UnknownFieldsR\runknownFields\x12\x18\n" +
-	"\adisable\x18\x03 \x03(\tR\adisable\"\xb9\x01\n" +
+	"\adisable\x18\x03 \x03(\tR\adisable\x12-\n" +
+	"\x12kubernetes_version\x18\x04 \x01(\tR\x11kubernetesVersion\"\xb9\x01\n" +
 	"\x18ExplainPlacementResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x12\x1a\n" +
 	"\bfeasible\x18\x02 \x01(\bR\bfeasible\x128\n" +

@@ -21,6 +21,59 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// FixAction is the kind of a change.
+type FixAction int32
+
+const (
+	FixAction_FIX_ACTION_UNSPECIFIED   FixAction = 0
+	FixAction_FIX_ACTION_REPLACE_VALUE FixAction = 1
+	FixAction_FIX_ACTION_RENAME_KEY    FixAction = 2
+	FixAction_FIX_ACTION_MOVE_FIELD    FixAction = 3
+)
+
+// Enum value maps for FixAction.
+var (
+	FixAction_name = map[int32]string{
+		0: "FIX_ACTION_UNSPECIFIED",
+		1: "FIX_ACTION_REPLACE_VALUE",
+		2: "FIX_ACTION_RENAME_KEY",
+		3: "FIX_ACTION_MOVE_FIELD",
+	}
+	FixAction_value = map[string]int32{
+		"FIX_ACTION_UNSPECIFIED":   0,
+		"FIX_ACTION_REPLACE_VALUE": 1,
+		"FIX_ACTION_RENAME_KEY":    2,
+		"FIX_ACTION_MOVE_FIELD":    3,
+	}
+)
+
+func (x FixAction) Enum() *FixAction {
+	p := new(FixAction)
+	*p = x
+	return p
+}
+
+func (x FixAction) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (FixAction) Descriptor() protoreflect.EnumDescriptor {
+	return file_validatord_v1_result_proto_enumTypes[0].Descriptor()
+}
+
+func (FixAction) Type() protoreflect.EnumType {
+	return &file_validatord_v1_result_proto_enumTypes[0]
+}
+
+func (x FixAction) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use FixAction.Descriptor instead.
+func (FixAction) EnumDescriptor() ([]byte, []int) {
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{0}
+}
+
 // Severity says whether upstream refuses the subject.
 type Severity int32
 
@@ -57,11 +110,11 @@ func (x Severity) String() string {
 }
 
 func (Severity) Descriptor() protoreflect.EnumDescriptor {
-	return file_validatord_v1_result_proto_enumTypes[0].Descriptor()
+	return file_validatord_v1_result_proto_enumTypes[1].Descriptor()
 }
 
 func (Severity) Type() protoreflect.EnumType {
-	return &file_validatord_v1_result_proto_enumTypes[0]
+	return &file_validatord_v1_result_proto_enumTypes[1]
 }
 
 func (x Severity) Number() protoreflect.EnumNumber {
@@ -70,7 +123,7 @@ func (x Severity) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Severity.Descriptor instead.
 func (Severity) EnumDescriptor() ([]byte, []int) {
-	return file_validatord_v1_result_proto_rawDescGZIP(), []int{0}
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{1}
 }
 
 // Stage is a place that can refuse a subject, in the order that they see it.
@@ -113,11 +166,11 @@ func (x Stage) String() string {
 }
 
 func (Stage) Descriptor() protoreflect.EnumDescriptor {
-	return file_validatord_v1_result_proto_enumTypes[1].Descriptor()
+	return file_validatord_v1_result_proto_enumTypes[2].Descriptor()
 }
 
 func (Stage) Type() protoreflect.EnumType {
-	return &file_validatord_v1_result_proto_enumTypes[1]
+	return &file_validatord_v1_result_proto_enumTypes[2]
 }
 
 func (x Stage) Number() protoreflect.EnumNumber {
@@ -126,7 +179,7 @@ func (x Stage) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Stage.Descriptor instead.
 func (Stage) EnumDescriptor() ([]byte, []int) {
-	return file_validatord_v1_result_proto_rawDescGZIP(), []int{1}
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{2}
 }
 
 // Violation is one mistake.
@@ -144,8 +197,10 @@ type Violation struct {
 	// The value or name that was probably meant.
 	Suggestion *string `protobuf:"bytes,6,opt,name=suggestion,proto3,oneof" json:"suggestion,omitempty"`
 	// The position in text input, counted from 1. Columns count characters.
-	Line          *int32 `protobuf:"varint,7,opt,name=line,proto3,oneof" json:"line,omitempty"`
-	Column        *int32 `protobuf:"varint,8,opt,name=column,proto3,oneof" json:"column,omitempty"`
+	Line   *int32 `protobuf:"varint,7,opt,name=line,proto3,oneof" json:"line,omitempty"`
+	Column *int32 `protobuf:"varint,8,opt,name=column,proto3,oneof" json:"column,omitempty"`
+	// How to apply the suggestion to the text. It is set for text input, where the change can be placed.
+	Fix           *Fix `protobuf:"bytes,9,opt,name=fix,proto3" json:"fix,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -236,6 +291,101 @@ func (x *Violation) GetColumn() int32 {
 	return 0
 }
 
+func (x *Violation) GetFix() *Fix {
+	if x != nil {
+		return x.Fix
+	}
+	return nil
+}
+
+// Fix is a change to the text that mends a violation.
+type Fix struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Action FixAction              `protobuf:"varint,1,opt,name=action,proto3,enum=validatord.v1.FixAction" json:"action,omitempty"`
+	// The change keeps what the author meant. Otherwise it is a guess, which a person should confirm.
+	Certain bool `protobuf:"varint,2,opt,name=certain,proto3" json:"certain,omitempty"`
+	// The characters to replace, counted from 1. They stand on one line, and end_column is just after the last.
+	Line      int32 `protobuf:"varint,3,opt,name=line,proto3" json:"line,omitempty"`
+	Column    int32 `protobuf:"varint,4,opt,name=column,proto3" json:"column,omitempty"`
+	EndColumn int32 `protobuf:"varint,5,opt,name=end_column,json=endColumn,proto3" json:"end_column,omitempty"`
+	// What to write in their place. For a move it is empty: the span is the field's name, and the suggestion its new path.
+	Replacement   string `protobuf:"bytes,6,opt,name=replacement,proto3" json:"replacement,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Fix) Reset() {
+	*x = Fix{}
+	mi := &file_validatord_v1_result_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Fix) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Fix) ProtoMessage() {}
+
+func (x *Fix) ProtoReflect() protoreflect.Message {
+	mi := &file_validatord_v1_result_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Fix.ProtoReflect.Descriptor instead.
+func (*Fix) Descriptor() ([]byte, []int) {
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Fix) GetAction() FixAction {
+	if x != nil {
+		return x.Action
+	}
+	return FixAction_FIX_ACTION_UNSPECIFIED
+}
+
+func (x *Fix) GetCertain() bool {
+	if x != nil {
+		return x.Certain
+	}
+	return false
+}
+
+func (x *Fix) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Fix) GetColumn() int32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
+func (x *Fix) GetEndColumn() int32 {
+	if x != nil {
+		return x.EndColumn
+	}
+	return 0
+}
+
+func (x *Fix) GetReplacement() string {
+	if x != nil {
+		return x.Replacement
+	}
+	return ""
+}
+
 // Rule is an entry of the catalogue.
 type Rule struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -256,7 +406,7 @@ type Rule struct {
 
 func (x *Rule) Reset() {
 	*x = Rule{}
-	mi := &file_validatord_v1_result_proto_msgTypes[1]
+	mi := &file_validatord_v1_result_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -268,7 +418,7 @@ func (x *Rule) String() string {
 func (*Rule) ProtoMessage() {}
 
 func (x *Rule) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_v1_result_proto_msgTypes[1]
+	mi := &file_validatord_v1_result_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -281,7 +431,7 @@ func (x *Rule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rule.ProtoReflect.Descriptor instead.
 func (*Rule) Descriptor() ([]byte, []int) {
-	return file_validatord_v1_result_proto_rawDescGZIP(), []int{1}
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Rule) GetId() string {
@@ -337,7 +487,7 @@ type ListRulesRequest struct {
 
 func (x *ListRulesRequest) Reset() {
 	*x = ListRulesRequest{}
-	mi := &file_validatord_v1_result_proto_msgTypes[2]
+	mi := &file_validatord_v1_result_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -349,7 +499,7 @@ func (x *ListRulesRequest) String() string {
 func (*ListRulesRequest) ProtoMessage() {}
 
 func (x *ListRulesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_v1_result_proto_msgTypes[2]
+	mi := &file_validatord_v1_result_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -362,7 +512,7 @@ func (x *ListRulesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRulesRequest.ProtoReflect.Descriptor instead.
 func (*ListRulesRequest) Descriptor() ([]byte, []int) {
-	return file_validatord_v1_result_proto_rawDescGZIP(), []int{2}
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ListRulesRequest) GetPrefix() string {
@@ -382,7 +532,7 @@ type ListRulesResponse struct {
 
 func (x *ListRulesResponse) Reset() {
 	*x = ListRulesResponse{}
-	mi := &file_validatord_v1_result_proto_msgTypes[3]
+	mi := &file_validatord_v1_result_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -394,7 +544,7 @@ func (x *ListRulesResponse) String() string {
 func (*ListRulesResponse) ProtoMessage() {}
 
 func (x *ListRulesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_v1_result_proto_msgTypes[3]
+	mi := &file_validatord_v1_result_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -407,7 +557,7 @@ func (x *ListRulesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRulesResponse.ProtoReflect.Descriptor instead.
 func (*ListRulesResponse) Descriptor() ([]byte, []int) {
-	return file_validatord_v1_result_proto_rawDescGZIP(), []int{3}
+	return file_validatord_v1_result_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ListRulesResponse) GetRules() []*Rule {
@@ -421,7 +571,7 @@ var File_validatord_v1_result_proto protoreflect.FileDescriptor
 
 const file_validatord_v1_result_proto_rawDesc = "" +
 	"\n" +
-	"\x1avalidatord/v1/result.proto\x12\rvalidatord.v1\"\xbd\x02\n" +
+	"\x1avalidatord/v1/result.proto\x12\rvalidatord.v1\"\xe3\x02\n" +
 	"\tViolation\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x123\n" +
 	"\bseverity\x18\x02 \x01(\x0e2\x17.validatord.v1.SeverityR\bseverity\x12/\n" +
@@ -432,11 +582,20 @@ const file_validatord_v1_result_proto_rawDesc = "" +
 	"suggestion\x18\x06 \x01(\tH\x01R\n" +
 	"suggestion\x88\x01\x01\x12\x17\n" +
 	"\x04line\x18\a \x01(\x05H\x02R\x04line\x88\x01\x01\x12\x1b\n" +
-	"\x06column\x18\b \x01(\x05H\x03R\x06column\x88\x01\x01B\b\n" +
+	"\x06column\x18\b \x01(\x05H\x03R\x06column\x88\x01\x01\x12$\n" +
+	"\x03fix\x18\t \x01(\v2\x12.validatord.v1.FixR\x03fixB\b\n" +
 	"\x06_stageB\r\n" +
 	"\v_suggestionB\a\n" +
 	"\x05_lineB\t\n" +
-	"\a_column\"\xd2\x01\n" +
+	"\a_column\"\xbe\x01\n" +
+	"\x03Fix\x120\n" +
+	"\x06action\x18\x01 \x01(\x0e2\x18.validatord.v1.FixActionR\x06action\x12\x18\n" +
+	"\acertain\x18\x02 \x01(\bR\acertain\x12\x12\n" +
+	"\x04line\x18\x03 \x01(\x05R\x04line\x12\x16\n" +
+	"\x06column\x18\x04 \x01(\x05R\x06column\x12\x1d\n" +
+	"\n" +
+	"end_column\x18\x05 \x01(\x05R\tendColumn\x12 \n" +
+	"\vreplacement\x18\x06 \x01(\tR\vreplacement\"\xd2\x01\n" +
 	"\x04Rule\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x123\n" +
 	"\bseverity\x18\x02 \x01(\x0e2\x17.validatord.v1.SeverityR\bseverity\x12/\n" +
@@ -448,7 +607,12 @@ const file_validatord_v1_result_proto_rawDesc = "" +
 	"\x10ListRulesRequest\x12\x16\n" +
 	"\x06prefix\x18\x01 \x01(\tR\x06prefix\">\n" +
 	"\x11ListRulesResponse\x12)\n" +
-	"\x05rules\x18\x01 \x03(\v2\x13.validatord.v1.RuleR\x05rules*N\n" +
+	"\x05rules\x18\x01 \x03(\v2\x13.validatord.v1.RuleR\x05rules*{\n" +
+	"\tFixAction\x12\x1a\n" +
+	"\x16FIX_ACTION_UNSPECIFIED\x10\x00\x12\x1c\n" +
+	"\x18FIX_ACTION_REPLACE_VALUE\x10\x01\x12\x19\n" +
+	"\x15FIX_ACTION_RENAME_KEY\x10\x02\x12\x19\n" +
+	"\x15FIX_ACTION_MOVE_FIELD\x10\x03*N\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSEVERITY_ERROR\x10\x01\x12\x14\n" +
@@ -471,27 +635,31 @@ func file_validatord_v1_result_proto_rawDescGZIP() []byte {
 	return file_validatord_v1_result_proto_rawDescData
 }
 
-var file_validatord_v1_result_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_validatord_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_validatord_v1_result_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_validatord_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_validatord_v1_result_proto_goTypes = []any{
-	(Severity)(0),             // 0: validatord.v1.Severity
-	(Stage)(0),                // 1: validatord.v1.Stage
-	(*Violation)(nil),         // 2: validatord.v1.Violation
-	(*Rule)(nil),              // 3: validatord.v1.Rule
-	(*ListRulesRequest)(nil),  // 4: validatord.v1.ListRulesRequest
-	(*ListRulesResponse)(nil), // 5: validatord.v1.ListRulesResponse
+	(FixAction)(0),            // 0: validatord.v1.FixAction
+	(Severity)(0),             // 1: validatord.v1.Severity
+	(Stage)(0),                // 2: validatord.v1.Stage
+	(*Violation)(nil),         // 3: validatord.v1.Violation
+	(*Fix)(nil),               // 4: validatord.v1.Fix
+	(*Rule)(nil),              // 5: validatord.v1.Rule
+	(*ListRulesRequest)(nil),  // 6: validatord.v1.ListRulesRequest
+	(*ListRulesResponse)(nil), // 7: validatord.v1.ListRulesResponse
 }
 var file_validatord_v1_result_proto_depIdxs = []int32{
-	0, // 0: validatord.v1.Violation.severity:type_name -> validatord.v1.Severity
-	1, // 1: validatord.v1.Violation.stage:type_name -> validatord.v1.Stage
-	0, // 2: validatord.v1.Rule.severity:type_name -> validatord.v1.Severity
-	1, // 3: validatord.v1.Rule.stage:type_name -> validatord.v1.Stage
-	3, // 4: validatord.v1.ListRulesResponse.rules:type_name -> validatord.v1.Rule
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	1, // 0: validatord.v1.Violation.severity:type_name -> validatord.v1.Severity
+	2, // 1: validatord.v1.Violation.stage:type_name -> validatord.v1.Stage
+	4, // 2: validatord.v1.Violation.fix:type_name -> validatord.v1.Fix
+	0, // 3: validatord.v1.Fix.action:type_name -> validatord.v1.FixAction
+	1, // 4: validatord.v1.Rule.severity:type_name -> validatord.v1.Severity
+	2, // 5: validatord.v1.Rule.stage:type_name -> validatord.v1.Stage
+	5, // 6: validatord.v1.ListRulesResponse.rules:type_name -> validatord.v1.Rule
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_validatord_v1_result_proto_init() }
@@ -500,14 +668,14 @@ func file_validatord_v1_result_proto_init() {
 		return
 	}
 	file_validatord_v1_result_proto_msgTypes[0].OneofWrappers = []any{}
-	file_validatord_v1_result_proto_msgTypes[1].OneofWrappers = []any{}
+	file_validatord_v1_result_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_validatord_v1_result_proto_rawDesc), len(file_validatord_v1_result_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   4,
+			NumEnums:      3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

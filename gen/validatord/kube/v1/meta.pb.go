@@ -361,16 +361,26 @@ func (x *ManagedFieldsEntry) GetSubresource() string {
 	return ""
 }
 
-// TemplateMeta is the metadata that the CRDs allow in a template.
+// TemplateMeta is the metadata of a template. CRDs have only its first five fields.
 type TemplateMeta struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
-	Namespace     *string                `protobuf:"bytes,2,opt,name=namespace" json:"namespace,omitempty"`
-	Labels        map[string]string      `protobuf:"bytes,3,rep,name=labels" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	Annotations   map[string]string      `protobuf:"bytes,4,rep,name=annotations" json:"annotations,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	Finalizers    []string               `protobuf:"bytes,5,rep,name=finalizers" json:"finalizers,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state                      protoimpl.MessageState `protogen:"open.v1"`
+	Name                       *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
+	Namespace                  *string                `protobuf:"bytes,2,opt,name=namespace" json:"namespace,omitempty"`
+	Labels                     map[string]string      `protobuf:"bytes,3,rep,name=labels" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Annotations                map[string]string      `protobuf:"bytes,4,rep,name=annotations" json:"annotations,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Finalizers                 []string               `protobuf:"bytes,5,rep,name=finalizers" json:"finalizers,omitempty"`
+	GenerateName               *string                `protobuf:"bytes,6,opt,name=generate_name,json=generateName" json:"generate_name,omitempty"`
+	SelfLink                   *string                `protobuf:"bytes,7,opt,name=self_link,json=selfLink" json:"self_link,omitempty"`
+	Uid                        *string                `protobuf:"bytes,8,opt,name=uid" json:"uid,omitempty"`
+	ResourceVersion            *string                `protobuf:"bytes,9,opt,name=resource_version,json=resourceVersion" json:"resource_version,omitempty"`
+	Generation                 *int64                 `protobuf:"varint,10,opt,name=generation" json:"generation,omitempty"`
+	CreationTimestamp          *string                `protobuf:"bytes,11,opt,name=creation_timestamp,json=creationTimestamp" json:"creation_timestamp,omitempty"`
+	DeletionTimestamp          *string                `protobuf:"bytes,12,opt,name=deletion_timestamp,json=deletionTimestamp" json:"deletion_timestamp,omitempty"`
+	DeletionGracePeriodSeconds *int64                 `protobuf:"varint,13,opt,name=deletion_grace_period_seconds,json=deletionGracePeriodSeconds" json:"deletion_grace_period_seconds,omitempty"`
+	OwnerReferences            []*OwnerReference      `protobuf:"bytes,14,rep,name=owner_references,json=ownerReferences" json:"owner_references,omitempty"`
+	ManagedFields              []*ManagedFieldsEntry  `protobuf:"bytes,15,rep,name=managed_fields,json=managedFields" json:"managed_fields,omitempty"`
+	unknownFields              protoimpl.UnknownFields
+	sizeCache                  protoimpl.SizeCache
 }
 
 func (x *TemplateMeta) Reset() {
@@ -434,6 +444,76 @@ func (x *TemplateMeta) GetAnnotations() map[string]string {
 func (x *TemplateMeta) GetFinalizers() []string {
 	if x != nil {
 		return x.Finalizers
+	}
+	return nil
+}
+
+func (x *TemplateMeta) GetGenerateName() string {
+	if x != nil && x.GenerateName != nil {
+		return *x.GenerateName
+	}
+	return ""
+}
+
+func (x *TemplateMeta) GetSelfLink() string {
+	if x != nil && x.SelfLink != nil {
+		return *x.SelfLink
+	}
+	return ""
+}
+
+func (x *TemplateMeta) GetUid() string {
+	if x != nil && x.Uid != nil {
+		return *x.Uid
+	}
+	return ""
+}
+
+func (x *TemplateMeta) GetResourceVersion() string {
+	if x != nil && x.ResourceVersion != nil {
+		return *x.ResourceVersion
+	}
+	return ""
+}
+
+func (x *TemplateMeta) GetGeneration() int64 {
+	if x != nil && x.Generation != nil {
+		return *x.Generation
+	}
+	return 0
+}
+
+func (x *TemplateMeta) GetCreationTimestamp() string {
+	if x != nil && x.CreationTimestamp != nil {
+		return *x.CreationTimestamp
+	}
+	return ""
+}
+
+func (x *TemplateMeta) GetDeletionTimestamp() string {
+	if x != nil && x.DeletionTimestamp != nil {
+		return *x.DeletionTimestamp
+	}
+	return ""
+}
+
+func (x *TemplateMeta) GetDeletionGracePeriodSeconds() int64 {
+	if x != nil && x.DeletionGracePeriodSeconds != nil {
+		return *x.DeletionGracePeriodSeconds
+	}
+	return 0
+}
+
+func (x *TemplateMeta) GetOwnerReferences() []*OwnerReference {
+	if x != nil {
+		return x.OwnerReferences
+	}
+	return nil
+}
+
+func (x *TemplateMeta) GetManagedFields() []*ManagedFieldsEntry {
+	if x != nil {
+		return x.ManagedFields
 	}
 	return nil
 }
@@ -573,7 +653,7 @@ const file_validatord_kube_v1_meta_proto_rawDesc = "" +
 	"\vfields_type\x18\x05 \x01(\tR\n" +
 	"fieldsType\x124\n" +
 	"\tfields_v1\x18\x06 \x01(\v2\x17.google.protobuf.StructR\bfieldsV1\x12 \n" +
-	"\vsubresource\x18\a \x01(\tR\vsubresource\"\xf6\x02\n" +
+	"\vsubresource\x18\a \x01(\tR\vsubresource\"\xe4\x06\n" +
 	"\fTemplateMeta\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\tnamespace\x18\x02 \x01(\tR\tnamespace\x12D\n" +
@@ -581,7 +661,20 @@ const file_validatord_kube_v1_meta_proto_rawDesc = "" +
 	"\vannotations\x18\x04 \x03(\v21.validatord.kube.v1.TemplateMeta.AnnotationsEntryR\vannotations\x12\x1e\n" +
 	"\n" +
 	"finalizers\x18\x05 \x03(\tR\n" +
-	"finalizers\x1a9\n" +
+	"finalizers\x12#\n" +
+	"\rgenerate_name\x18\x06 \x01(\tR\fgenerateName\x12\x1b\n" +
+	"\tself_link\x18\a \x01(\tR\bselfLink\x12\x10\n" +
+	"\x03uid\x18\b \x01(\tR\x03uid\x12)\n" +
+	"\x10resource_version\x18\t \x01(\tR\x0fresourceVersion\x12\x1e\n" +
+	"\n" +
+	"generation\x18\n" +
+	" \x01(\x03R\n" +
+	"generation\x125\n" +
+	"\x12creation_timestamp\x18\v \x01(\tB\x06\xb2\xb1\x19\x02\x18\x02R\x11creationTimestamp\x125\n" +
+	"\x12deletion_timestamp\x18\f \x01(\tB\x06\xb2\xb1\x19\x02\x18\x02R\x11deletionTimestamp\x12A\n" +
+	"\x1ddeletion_grace_period_seconds\x18\r \x01(\x03R\x1adeletionGracePeriodSeconds\x12M\n" +
+	"\x10owner_references\x18\x0e \x03(\v2\".validatord.kube.v1.OwnerReferenceR\x0fownerReferences\x12M\n" +
+	"\x0emanaged_fields\x18\x0f \x03(\v2&.validatord.kube.v1.ManagedFieldsEntryR\rmanagedFields\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a>\n" +
@@ -626,11 +719,13 @@ var file_validatord_kube_v1_meta_proto_depIdxs = []int32{
 	9, // 4: validatord.kube.v1.ManagedFieldsEntry.fields_v1:type_name -> google.protobuf.Struct
 	7, // 5: validatord.kube.v1.TemplateMeta.labels:type_name -> validatord.kube.v1.TemplateMeta.LabelsEntry
 	8, // 6: validatord.kube.v1.TemplateMeta.annotations:type_name -> validatord.kube.v1.TemplateMeta.AnnotationsEntry
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	1, // 7: validatord.kube.v1.TemplateMeta.owner_references:type_name -> validatord.kube.v1.OwnerReference
+	2, // 8: validatord.kube.v1.TemplateMeta.managed_fields:type_name -> validatord.kube.v1.ManagedFieldsEntry
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_validatord_kube_v1_meta_proto_init() }

@@ -82,6 +82,142 @@ func (Format) EnumDescriptor() ([]byte, []int) {
 	return file_validatord_schema_v1_schema_proto_rawDescGZIP(), []int{0}
 }
 
+// Source is a CRD, or a Go type of Kubernetes.
+type Source struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The CRD's name, such as "mpijobs.kubeflow.org".
+	Crd string `protobuf:"bytes,1,opt,name=crd,proto3" json:"crd,omitempty"`
+	// Such as "k8s.io/api/batch/v1.Job".
+	GoType string `protobuf:"bytes,2,opt,name=go_type,json=goType,proto3" json:"go_type,omitempty"`
+	// The versions that the CRD serves.
+	Versions      []*Version `protobuf:"bytes,3,rep,name=versions,proto3" json:"versions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Source) Reset() {
+	*x = Source{}
+	mi := &file_validatord_schema_v1_schema_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Source) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Source) ProtoMessage() {}
+
+func (x *Source) ProtoReflect() protoreflect.Message {
+	mi := &file_validatord_schema_v1_schema_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Source.ProtoReflect.Descriptor instead.
+func (*Source) Descriptor() ([]byte, []int) {
+	return file_validatord_schema_v1_schema_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Source) GetCrd() string {
+	if x != nil {
+		return x.Crd
+	}
+	return ""
+}
+
+func (x *Source) GetGoType() string {
+	if x != nil {
+		return x.GoType
+	}
+	return ""
+}
+
+func (x *Source) GetVersions() []*Version {
+	if x != nil {
+		return x.Versions
+	}
+	return nil
+}
+
+// Version says how one version of a CRD differs from the messages, which other kinds and versions share.
+type Version struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The fields that it does not have, as "Message.jsonName".
+	Lacks []string `protobuf:"bytes,2,rep,name=lacks,proto3" json:"lacks,omitempty"`
+	// The fields that it requires, though the message does not.
+	Requires []string `protobuf:"bytes,3,rep,name=requires,proto3" json:"requires,omitempty"`
+	// The fields that it does not require, though the message does.
+	Waives        []string `protobuf:"bytes,4,rep,name=waives,proto3" json:"waives,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Version) Reset() {
+	*x = Version{}
+	mi := &file_validatord_schema_v1_schema_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Version) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Version) ProtoMessage() {}
+
+func (x *Version) ProtoReflect() protoreflect.Message {
+	mi := &file_validatord_schema_v1_schema_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Version.ProtoReflect.Descriptor instead.
+func (*Version) Descriptor() ([]byte, []int) {
+	return file_validatord_schema_v1_schema_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Version) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Version) GetLacks() []string {
+	if x != nil {
+		return x.Lacks
+	}
+	return nil
+}
+
+func (x *Version) GetRequires() []string {
+	if x != nil {
+		return x.Requires
+	}
+	return nil
+}
+
+func (x *Version) GetWaives() []string {
+	if x != nil {
+		return x.Waives
+	}
+	return nil
+}
+
 // Field completes a field's protovalidate rules.
 type Field struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -96,14 +232,20 @@ type Field struct {
 	// The field's pattern in words, for messages: "a duration such as 30s".
 	Form string `protobuf:"bytes,5,opt,name=form,proto3" json:"form,omitempty"`
 	// The CRD's default for an object or a list, as JSON. Scalars use protobuf's own defaults.
-	DefaultJson   string `protobuf:"bytes,6,opt,name=default_json,json=defaultJson,proto3" json:"default_json,omitempty"`
+	DefaultJson string `protobuf:"bytes,6,opt,name=default_json,json=defaultJson,proto3" json:"default_json,omitempty"`
+	// The field is read where it can be, and never draws a violation. A status is such a field.
+	Unchecked bool `protobuf:"varint,7,opt,name=unchecked,proto3" json:"unchecked,omitempty"`
+	// The first minor release of Kubernetes that has the field, unless all that are supported do.
+	Since int32 `protobuf:"varint,8,opt,name=since,proto3" json:"since,omitempty"`
+	// The last minor release of Kubernetes that has the field, if it was removed.
+	Until         int32 `protobuf:"varint,9,opt,name=until,proto3" json:"until,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Field) Reset() {
 	*x = Field{}
-	mi := &file_validatord_schema_v1_schema_proto_msgTypes[0]
+	mi := &file_validatord_schema_v1_schema_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -115,7 +257,7 @@ func (x *Field) String() string {
 func (*Field) ProtoMessage() {}
 
 func (x *Field) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_schema_v1_schema_proto_msgTypes[0]
+	mi := &file_validatord_schema_v1_schema_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -128,7 +270,7 @@ func (x *Field) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Field.ProtoReflect.Descriptor instead.
 func (*Field) Descriptor() ([]byte, []int) {
-	return file_validatord_schema_v1_schema_proto_rawDescGZIP(), []int{0}
+	return file_validatord_schema_v1_schema_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Field) GetRequired() bool {
@@ -173,6 +315,27 @@ func (x *Field) GetDefaultJson() string {
 	return ""
 }
 
+func (x *Field) GetUnchecked() bool {
+	if x != nil {
+		return x.Unchecked
+	}
+	return false
+}
+
+func (x *Field) GetSince() int32 {
+	if x != nil {
+		return x.Since
+	}
+	return 0
+}
+
+func (x *Field) GetUntil() int32 {
+	if x != nil {
+		return x.Until
+	}
+	return 0
+}
+
 var file_validatord_schema_v1_schema_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -180,6 +343,14 @@ var file_validatord_schema_v1_schema_proto_extTypes = []protoimpl.ExtensionInfo{
 		Field:         51990,
 		Name:          "validatord.schema.v1.field",
 		Tag:           "bytes,51990,opt,name=field",
+		Filename:      "validatord/schema/v1/schema.proto",
+	},
+	{
+		ExtendedType:  (*descriptorpb.MessageOptions)(nil),
+		ExtensionType: (*Source)(nil),
+		Field:         51990,
+		Name:          "validatord.schema.v1.source",
+		Tag:           "bytes,51990,opt,name=source",
 		Filename:      "validatord/schema/v1/schema.proto",
 	},
 }
@@ -192,25 +363,46 @@ var (
 	E_Field = &file_validatord_schema_v1_schema_proto_extTypes[0]
 )
 
+// Extension fields to descriptorpb.MessageOptions.
+var (
+	// Where tools/kindproto reads the message's fields from.
+	//
+	// optional validatord.schema.v1.Source source = 51990;
+	E_Source = &file_validatord_schema_v1_schema_proto_extTypes[1]
+)
+
 var File_validatord_schema_v1_schema_proto protoreflect.FileDescriptor
 
 const file_validatord_schema_v1_schema_proto_rawDesc = "" +
 	"\n" +
-	"!validatord/schema/v1/schema.proto\x12\x14validatord.schema.v1\x1a google/protobuf/descriptor.proto\"\xca\x01\n" +
+	"!validatord/schema/v1/schema.proto\x12\x14validatord.schema.v1\x1a google/protobuf/descriptor.proto\"n\n" +
+	"\x06Source\x12\x10\n" +
+	"\x03crd\x18\x01 \x01(\tR\x03crd\x12\x17\n" +
+	"\ago_type\x18\x02 \x01(\tR\x06goType\x129\n" +
+	"\bversions\x18\x03 \x03(\v2\x1d.validatord.schema.v1.VersionR\bversions\"g\n" +
+	"\aVersion\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05lacks\x18\x02 \x03(\tR\x05lacks\x12\x1a\n" +
+	"\brequires\x18\x03 \x03(\tR\brequires\x12\x16\n" +
+	"\x06waives\x18\x04 \x03(\tR\x06waives\"\x94\x02\n" +
 	"\x05Field\x12\x1a\n" +
 	"\brequired\x18\x01 \x01(\bR\brequired\x12\x1b\n" +
 	"\tlist_keys\x18\x02 \x03(\tR\blistKeys\x124\n" +
 	"\x06format\x18\x03 \x01(\x0e2\x1c.validatord.schema.v1.FormatR\x06format\x12\x1b\n" +
 	"\tfree_form\x18\x04 \x01(\bR\bfreeForm\x12\x12\n" +
 	"\x04form\x18\x05 \x01(\tR\x04form\x12!\n" +
-	"\fdefault_json\x18\x06 \x01(\tR\vdefaultJson*~\n" +
+	"\fdefault_json\x18\x06 \x01(\tR\vdefaultJson\x12\x1c\n" +
+	"\tunchecked\x18\a \x01(\bR\tunchecked\x12\x14\n" +
+	"\x05since\x18\b \x01(\x05R\x05since\x12\x14\n" +
+	"\x05until\x18\t \x01(\x05R\x05until*~\n" +
 	"\x06Format\x12\x16\n" +
 	"\x12FORMAT_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fFORMAT_QUANTITY\x10\x01\x12\x14\n" +
 	"\x10FORMAT_DATE_TIME\x10\x02\x12\x13\n" +
 	"\x0fFORMAT_DURATION\x10\x03\x12\x1c\n" +
 	"\x18FORMAT_DURATION_OR_NEVER\x10\x04:R\n" +
-	"\x05field\x12\x1d.google.protobuf.FieldOptions\x18\x96\x96\x03 \x01(\v2\x1b.validatord.schema.v1.FieldR\x05fieldBDZBgithub.com/validatord/validatord/gen/validatord/schema/v1;schemav1b\x06proto3"
+	"\x05field\x12\x1d.google.protobuf.FieldOptions\x18\x96\x96\x03 \x01(\v2\x1b.validatord.schema.v1.FieldR\x05field:W\n" +
+	"\x06source\x12\x1f.google.protobuf.MessageOptions\x18\x96\x96\x03 \x01(\v2\x1c.validatord.schema.v1.SourceR\x06sourceBDZBgithub.com/validatord/validatord/gen/validatord/schema/v1;schemav1b\x06proto3"
 
 var (
 	file_validatord_schema_v1_schema_proto_rawDescOnce sync.Once
@@ -225,21 +417,27 @@ func file_validatord_schema_v1_schema_proto_rawDescGZIP() []byte {
 }
 
 var file_validatord_schema_v1_schema_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_validatord_schema_v1_schema_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_validatord_schema_v1_schema_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_validatord_schema_v1_schema_proto_goTypes = []any{
-	(Format)(0),                       // 0: validatord.schema.v1.Format
-	(*Field)(nil),                     // 1: validatord.schema.v1.Field
-	(*descriptorpb.FieldOptions)(nil), // 2: google.protobuf.FieldOptions
+	(Format)(0),                         // 0: validatord.schema.v1.Format
+	(*Source)(nil),                      // 1: validatord.schema.v1.Source
+	(*Version)(nil),                     // 2: validatord.schema.v1.Version
+	(*Field)(nil),                       // 3: validatord.schema.v1.Field
+	(*descriptorpb.FieldOptions)(nil),   // 4: google.protobuf.FieldOptions
+	(*descriptorpb.MessageOptions)(nil), // 5: google.protobuf.MessageOptions
 }
 var file_validatord_schema_v1_schema_proto_depIdxs = []int32{
-	0, // 0: validatord.schema.v1.Field.format:type_name -> validatord.schema.v1.Format
-	2, // 1: validatord.schema.v1.field:extendee -> google.protobuf.FieldOptions
-	1, // 2: validatord.schema.v1.field:type_name -> validatord.schema.v1.Field
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	2, // [2:3] is the sub-list for extension type_name
-	1, // [1:2] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2, // 0: validatord.schema.v1.Source.versions:type_name -> validatord.schema.v1.Version
+	0, // 1: validatord.schema.v1.Field.format:type_name -> validatord.schema.v1.Format
+	4, // 2: validatord.schema.v1.field:extendee -> google.protobuf.FieldOptions
+	5, // 3: validatord.schema.v1.source:extendee -> google.protobuf.MessageOptions
+	3, // 4: validatord.schema.v1.field:type_name -> validatord.schema.v1.Field
+	1, // 5: validatord.schema.v1.source:type_name -> validatord.schema.v1.Source
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	4, // [4:6] is the sub-list for extension type_name
+	2, // [2:4] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_validatord_schema_v1_schema_proto_init() }
@@ -253,8 +451,8 @@ func file_validatord_schema_v1_schema_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_validatord_schema_v1_schema_proto_rawDesc), len(file_validatord_schema_v1_schema_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   1,
-			NumExtensions: 1,
+			NumMessages:   3,
+			NumExtensions: 2,
 			NumServices:   0,
 		},
 		GoTypes:           file_validatord_schema_v1_schema_proto_goTypes,

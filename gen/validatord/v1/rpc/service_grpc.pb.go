@@ -45,9 +45,9 @@ type ValidatorServiceClient interface {
 	ValidateLabels(ctx context.Context, in *v1.ValidateLabelsRequest, opts ...grpc.CallOption) (*v1.ValidateLabelsResponse, error)
 	// Checks a selector.
 	ValidateSelector(ctx context.Context, in *v1.ValidateSelectorRequest, opts ...grpc.CallOption) (*v1.ValidateSelectorResponse, error)
-	// Checks an MPIJob, a SparkApplication or a ScheduledSparkApplication.
+	// Checks an object of any kind that runs pods.
 	ValidateJob(ctx context.Context, in *v1.ValidateJobRequest, opts ...grpc.CallOption) (*v1.ValidateJobResponse, error)
-	// Checks a NodePool, a NodeClaim or a Provisioner.
+	// Checks an object of any kind that provisions nodes.
 	ValidateProvisioning(ctx context.Context, in *v1.ValidateProvisioningRequest, opts ...grpc.CallOption) (*v1.ValidateProvisioningResponse, error)
 	// Checks every document of a YAML or JSON file.
 	ValidateManifests(ctx context.Context, in *v1.ValidateManifestsRequest, opts ...grpc.CallOption) (*v1.ValidateManifestsResponse, error)
@@ -187,9 +187,9 @@ type ValidatorServiceServer interface {
 	ValidateLabels(context.Context, *v1.ValidateLabelsRequest) (*v1.ValidateLabelsResponse, error)
 	// Checks a selector.
 	ValidateSelector(context.Context, *v1.ValidateSelectorRequest) (*v1.ValidateSelectorResponse, error)
-	// Checks an MPIJob, a SparkApplication or a ScheduledSparkApplication.
+	// Checks an object of any kind that runs pods.
 	ValidateJob(context.Context, *v1.ValidateJobRequest) (*v1.ValidateJobResponse, error)
-	// Checks a NodePool, a NodeClaim or a Provisioner.
+	// Checks an object of any kind that provisions nodes.
 	ValidateProvisioning(context.Context, *v1.ValidateProvisioningRequest) (*v1.ValidateProvisioningResponse, error)
 	// Checks every document of a YAML or JSON file.
 	ValidateManifests(context.Context, *v1.ValidateManifestsRequest) (*v1.ValidateManifestsResponse, error)

@@ -1,0 +1,156 @@
+package pod
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/report"
+)
+
+var (
+	securityRule = report.Declare(report.Rule{
+		ID: "pod.security.context", Stage: report.Launch,
+		Summary: "User and group ids fit 31 bits, policies have known values, and no two security settings contradict each other.",
+		Remedy:  "Mend the value, or remove one of the two settings.",
+		Example: "# PodSpec\ncontainers: [{name: app, image: app, securityContext: {privileged: true, allowPrivilegeEscalation: false}}]",
+	})
+	profileRule = report.Declare(report.Rule{
+		ID: "pod.security.profile", Stage: report.Launch,
+		Summary: "A seccomp or AppArmor profile has a known type, and a localhostProfile exactly if that is Localhost. Annotations agree with it.",
+		Remedy:  "Write type: RuntimeDefault, or Localhost with the profile's name.",
+		Example: "# PodSpec\nsecurityContext: {seccompProfile: {type: Localhost}}",
+	})
+	sysctlRule = report.Declare(report.Rule{
+		ID: "pod.security.sysctl", Stage: report.Launch,
+		Summary: "A sysctl has a valid name, is set once, and is not in a namespace that the pod shares with the host.",
+		Remedy:  "Set it on the node, or stop sharing that namespace.",
+		Example: "# PodSpec\n{hostNetwork: true, securityContext: {sysctls: [{name: net.core.somaxconn, value: '1024'}]}}",
+	})
+)
+
+const (
+	localhost         = "Localhost"
+	maxProfilePath    = 4095
+	maxSysctlNameSize = 253
+)
+
+func validateID(at report.Field, id int64) { at.Within(securityRule, id, 0, math.MaxInt32) }
+
+// usesHostUsers reports whether the pod shares the host's user namespace, as it does by default.
+func (c *checker) usesHostUsers() bool { return c.Spec.HostUsers == nil || c.Spec.GetHostUsers() }
+
+func (c *checker) validatePodSecurity() {
+	spec := c.Spec
+	if spec.GetHostPid() {
+		forbid(c.at, securityRule, "with hostPID", choice{"shareProcessNamespace", spec.GetShareProcessNamespace()})
+	}
+	if !c.usesHostUsers() {
+		const when = "with hostUsers: false"
+		forbid(c.at, securityRule, when,
+			choice{"hostNetwork", spec.GetHostNetwork()}, choice{"hostPID", spec.GetHostPid()}, choice{"hostIPC", spec.GetHostIpc()})
+		for at, container := range c.containers() {
+			forbid(at, securityRule, when, choice{"volumeDevices", len(container.GetVolumeDevices()) > 0})
+		}
+	}
+	context := spec.GetSecurityContext()
+	if context == nil {
+		return
+	}
+	at := c.at.Child("securityContext")
+	validateSharedSecurity(at, context)
+	validateID(at.Child("fsGroup"), context.GetFsGroup())
+	for i, group := range context.GetSupplementalGroups() {
+		validateID(at.Child("supplementalGroups").Index(i), group)
+	}
+	if context.FsGroupChangePolicy != nil {
+		at.Child("fsGroupChangePolicy").OneOf(securityRule, context.GetFsGroupChangePolicy(), "OnRootMismatch", "Always")
+	}
+	if context.SupplementalGroupsPolicy != nil {
+		at.Child("supplementalGroupsPolicy").OneOf(securityRule, context.GetSupplementalGroupsPolicy(), "Merge", "Strict")
+	}
+	if context.SeLinuxChangePolicy != nil {
+		at.Child("seLinuxChangePolicy").OneOf(securityRule, context.GetSeLinuxChangePolicy(), "Recursive")
+	}
+	names := map[string]bool{}
+	for i, sysctl := range context.GetSysctls() {
+		c.validateSysctl(at.Child("sysctls").Index(i).Child("name"), sysctl.GetName(), names)
+	}
+}
+
+func (c *checker) validateContainerSecurity(at report.Field, context *kubev1.SecurityContext) {
+	validateSharedSecurity(at, context)
+	if mount := context.GetProcMount(); context.ProcMount != nil && at.Child("procMount").OneOf(securityRule, mount, "Default", "Unmasked") &&
+		mount == "Unmasked" && c.usesHostUsers() {
+		at.Child("procMount").Report(securityRule, "Unmasked needs hostUsers: false in the pod")
+	}
+	if context.AllowPrivilegeEscalation != nil && !context.GetAllowPrivilegeEscalation() &&
+		(context.GetPrivileged() || slices.Contains(context.GetCapabilities().GetAdd(), "CAP_SYS_ADMIN")) {
+		at.Child("allowPrivilegeEscalation").Report(securityRule, "a container that is privileged or has CAP_SYS_ADMIN can always escalate; remove one of the two")
+	}
+}
+
+// sharedSecurity is what the security contexts of pods and containers have in common.
+type sharedSecurity interface {
+	GetRunAsUser() int64
+	GetRunAsGroup() int64
+	GetSeccompProfile() *kubev1.SeccompProfile
+	GetAppArmorProfile() *kubev1.AppArmorProfile
+	GetWindowsOptions() *kubev1.WindowsSecurityContextOptions
+}
+
+func validateSharedSecurity(at report.Field, context sharedSecurity) {
+	validateID(at.Child("runAsUser"), context.GetRunAsUser())
+	validateID(at.Child("runAsGroup"), context.GetRunAsGroup())
+	if profile := context.GetSeccompProfile(); profile != nil && validateProfile(at.Child("seccompProfile"), profile.GetType(), profile.LocalhostProfile) {
+		validateRelativePath(at.Child("seccompProfile").Child("localhostProfile"), profileRule, profile.GetLocalhostProfile())
+	}
+	if profile := context.GetAppArmorProfile(); profile != nil && validateProfile(at.Child("appArmorProfile"), profile.GetType(), profile.LocalhostProfile) {
+		if name := profile.GetLocalhostProfile(); !isAppArmorName(name) {
+			at.Child("appArmorProfile").Child("localhostProfile").Report(profileRule, "%q is not a profile's name; write one with no space around it", name)
+		}
+	}
+	if options := context.GetWindowsOptions(); options != nil {
+		validateWindowsOptions(at.Child("windowsOptions"), options)
+	}
+}
+
+func isAppArmorName(name string) bool {
+	return name != "" && name == strings.TrimSpace(name) && len(name) <= maxProfilePath
+}
+
+// validateProfile returns whether there is a local profile to check.
+func validateProfile(at report.Field, kind string, local *string) bool {
+	switch {
+	case !at.Child("type").OneOf(profileRule, kind, "RuntimeDefault", "Unconfined", localhost):
+	case kind == localhost && local == nil:
+		at.Child("localhostProfile").Report(profileRule, "type Localhost needs a localhostProfile; add one")
+	case kind != localhost:
+		forbid(at, profileRule, "unless the type is Localhost", choice{"localhostProfile", local != nil})
+	default:
+		return true
+	}
+	return false
+}
+
+var ipcSysctls = []string{
+	"kernel.sem", "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced",
+	"kernel.msgmax", "kernel.msgmnb", "kernel.msgmni", "kernel.shm", "kernel.msg",
+}
+
+func (c *checker) validateSysctl(at report.Field, name string, names map[string]bool) {
+	dotted := strings.ReplaceAll(name, "/", ".")
+	if len(name) > maxSysctlNameSize || label.Subdomain.Fault(strings.ReplaceAll(dotted, "_", "-")) != "" {
+		at.Report(sysctlRule, "%q is not a sysctl's name; write one such as net.core.somaxconn", name)
+		return
+	}
+	once(at, sysctlRule, names, name)
+	if c.Spec.GetHostNetwork() && strings.HasPrefix(dotted, "net.") {
+		at.Report(sysctlRule, "%q cannot be set with hostNetwork; set it on the node", name)
+	}
+	if c.Spec.GetHostIpc() && (slices.Contains(ipcSysctls, dotted) || strings.HasPrefix(dotted, "fs.mqueue.")) {
+		at.Report(sysctlRule, "%q cannot be set with hostIPC; set it on the node", name)
+	}
+}

@@ -1,0 +1,198 @@
+package spark
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/report"
+)
+
+var (
+	droppedMountRule = report.Declare(report.Rule{
+		ID:      "spark.mount.dropped",
+		Summary: "Each of a role's volumeMounts names one of the application's volumes. The operator drops any other without a word.",
+		Remedy:  "Add the volume to volumes, or mend the name.",
+		Example: "# SparkApplication\nspec: {driver: {volumeMounts: [{name: scrach, mountPath: /scratch}]}}",
+	})
+	ownVolumeRule = report.Declare(report.Rule{
+		ID: "spark.own-volume", Stage: report.Launch,
+		Summary: "No volume or mount collides with Spark's own, such as its configuration at /opt/spark/conf.",
+		Remedy:  "Rename your volume, or mount it elsewhere. Put Spark's properties in sparkConf.",
+		Example: "# SparkApplication\nspec: {driver: {configMaps: [{name: logging, path: /opt/spark/conf}]}}",
+	})
+)
+
+// storage gathers a pod's volumes, and the mounts of Spark's container.
+type storage struct {
+	*role
+	volumes list[*kubev1.Volume]
+	mounts  list[*kubev1.VolumeMount]
+}
+
+func (s *storage) addAll() {
+	app := s.application
+	localDirs := s.localDirs()
+	s.addFromConf(localDirs)
+	if app.spec.HadoopConfigMap != nil {
+		s.addConfigMap("hadoop-configmap-volume", typed(app.at, "hadoopConfigMap", app.spec.HadoopConfigMap), "/etc/hadoop/conf", app.at.Child("hadoopConfigMap"))
+	}
+	if app.spec.SparkConfigMap != nil {
+		s.addConfigMap("spark-configmap-volume", typed(app.at, "sparkConfigMap", app.spec.SparkConfigMap), "/etc/spark/conf", app.at.Child("sparkConfigMap"))
+	}
+	// Spark takes secrets as properties, so the last of one name wins.
+	last := map[string]int{}
+	for i, secret := range s.spec.GetSecrets() {
+		last[secret.GetName()] = i
+	}
+	for name, path := range s.confUnder(s.keys.secret) {
+		if _, overridden := last[name]; !overridden {
+			s.addNamedAfter(name+"-volume", path.at, s.asRead(path.text), path.at)
+		}
+	}
+	for i, secret := range s.spec.GetSecrets() {
+		if at := s.at.Child("secrets").Index(i); last[secret.GetName()] == i {
+			s.addNamedAfter(secret.GetName()+"-volume", at.Child("name"), s.asRead(secret.GetPath()), at.Child("path"))
+		}
+	}
+	for i, configMap := range s.spec.GetConfigMaps() {
+		at := s.at.Child("configMaps").Index(i)
+		s.addNamedAfter(configMapVolume(configMap.GetName()), at.Child("name"), configMap.GetPath(), at.Child("path"))
+	}
+	s.addMounted(localDirs)
+	s.addSparksOwn()
+}
+
+// localDirs returns the index of the role's last mount of each local directory. They too go as properties.
+func (s *storage) localDirs() map[string]int {
+	var last map[string]int
+	for i, mount := range s.spec.GetVolumeMounts() {
+		if strings.HasPrefix(mount.GetName(), localDirPrefix) {
+			if last == nil {
+				last = map[string]int{}
+			}
+			last[mount.GetName()] = i
+		}
+	}
+	return last
+}
+
+func (s *storage) addConfigMap(name string, configMap setting, path string, pathAt report.Field) {
+	s.volumes.put(&kubev1.Volume{Name: &name, ConfigMap: &kubev1.ConfigMapVolumeSource{Name: &configMap.text}}).MadeFrom(configMap.at)
+	s.mounts.put(&kubev1.VolumeMount{Name: &name, MountPath: &path}).MadeFrom(pathAt)
+}
+
+// addNamedAfter adds and mounts a volume whose name is made from the field at nameAt.
+func (s *storage) addNamedAfter(name string, nameAt report.Field, path string, pathAt report.Field) {
+	if fault := label.DNSLabel.Fault(name); fault != "" {
+		nameAt.In(report.Launch).Report(derivedNameRule, "the volume that is named after this, %q, %s", name, fault)
+		return
+	}
+	s.volumes.put(&kubev1.Volume{Name: &name}).MadeFrom(nameAt)
+	s.mounts.put(&kubev1.VolumeMount{Name: &name, MountPath: &path}).MadeFrom(pathAt)
+}
+
+// configMapVolume names a ConfigMap's volume as the operator does, with a hash where the plain name would not do.
+func configMapVolume(name string) string {
+	const suffix = "-vol"
+	if len(name+suffix) <= label.DNSLabel.Max && !strings.Contains(name, ".") {
+		return name + suffix
+	}
+	sum := sha256.Sum256([]byte(name))
+	hashed := "-" + hex.EncodeToString(sum[:4]) + suffix
+	start := name[:min(len(name), label.DNSLabel.Max-len(hashed))]
+	return strings.TrimRight(strings.ReplaceAll(start, ".", "-"), "-") + hashed
+}
+
+// addMounted adds those of the application's volumes that the role mounts.
+func (s *storage) addMounted(localDirs map[string]int) {
+	if len(s.spec.GetVolumeMounts()) == 0 {
+		return
+	}
+	volumes, volumesAt := s.application.spec.GetVolumes(), s.application.at.Child("volumes")
+	places, added := make(map[string]int, len(volumes)), map[string]bool{}
+	for i, volume := range volumes {
+		places[volume.GetName()] = i
+	}
+	for i, mount := range s.spec.GetVolumeMounts() {
+		at, name := s.at.Child("volumeMounts").Index(i), mount.GetName()
+		place, found := places[name]
+		if !found {
+			s.reportMissing(at.Child("name"), name, places)
+			continue
+		}
+		volume := volumes[place]
+		if last, isLocalDir := localDirs[name]; isLocalDir && i != last {
+			continue
+		} else if isLocalDir {
+			volume, mount = asLocalDir(volumesAt.Index(place), volume, mount)
+		}
+		if !added[name] {
+			added[name] = true
+			s.volumes.add(volume, volumesAt.Index(place))
+		}
+		s.mounts.add(mount, at)
+	}
+}
+
+func (s *storage) reportMissing(at report.Field, name string, known map[string]int) {
+	if !s.application.at.Child("volumes").Intact() {
+		return
+	}
+	meant := report.NearestKey(at, name, known)
+	if strings.HasPrefix(name, localDirPrefix) {
+		at.Suggest(localDirRule, meant, "the application has no volume %q; add it, or mend the name", name)
+	} else {
+		at.Suggest(droppedMountRule, meant, "the application has no volume %q, so the operator drops this mount", name)
+	}
+}
+
+var (
+	driverConfVolume   = &kubev1.Volume{Name: new("spark-conf-volume-driver")}
+	executorConfVolume = &kubev1.Volume{Name: new("spark-conf-volume-exec")}
+	templateVolume     = &kubev1.Volume{Name: new("pod-template-volume")}
+	usualLocalDir      = &kubev1.Volume{Name: new(localDirPrefix + "1")}
+)
+
+const (
+	confPath = "/opt/spark/conf"
+	// maxLocalDirs keeps a row of commas from becoming a million volumes. The rest count as one directory.
+	maxLocalDirs = 1000
+)
+
+// addSparksOwn adds the volumes that Spark makes, which other containers may mount.
+func (s *storage) addSparksOwn() {
+	switch paths := s.conf("spark.local.dir"); {
+	case slices.ContainsFunc(s.mounts.items, func(m *kubev1.VolumeMount) bool { return strings.HasPrefix(m.GetName(), localDirPrefix) }):
+	case !paths.given:
+		// Its path is random.
+		s.addOwn(usualLocalDir, "")
+	default:
+		for i, path := range strings.SplitN(strings.TrimRight(s.asRead(paths.text), ","), ",", maxLocalDirs) {
+			s.addNamedAfter(localDirPrefix+strconv.Itoa(i+1), paths.at, path, paths.at)
+		}
+	}
+	switch {
+	case s.name == driver:
+		s.addOwn(driverConfVolume, confPath)
+		s.addOwn(templateVolume, "/opt/spark/pod-template")
+	case !s.conf("spark.kubernetes.executor.disableConfigMap").isTrue():
+		s.addOwn(executorConfVolume, confPath)
+	}
+}
+
+// addOwn adds one of Spark's volumes, and reports what stands in its way.
+func (s *storage) addOwn(volume *kubev1.Volume, path string) {
+	if i := slices.IndexFunc(s.volumes.items, func(v *kubev1.Volume) bool { return v.GetName() == volume.GetName() }); i >= 0 {
+		s.volumes.at.Index(i).Child("name").Report(ownVolumeRule, "Spark adds a volume named %q; choose another name", volume.GetName())
+	} else {
+		s.volumes.items = append(s.volumes.items, volume)
+	}
+	if i := slices.IndexFunc(s.mounts.items, func(m *kubev1.VolumeMount) bool { return m.GetMountPath() == path }); i >= 0 && path != "" {
+		s.mounts.at.Index(i).Child("mountPath").Report(ownVolumeRule, "Spark mounts files of its own at %q; choose another path", path)
+	}
+}

@@ -1,0 +1,36 @@
+package validators
+
+import (
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
+	"github.com/validatord/validatord/validators/internal/report"
+)
+
+// settings are a request's options for each of its objects.
+type settings struct {
+	report.Options
+	unknownFields validatordv1.UnknownFields
+	// namespace is that of objects which name none.
+	namespace string
+}
+
+// objectOptions are the fields that all requests which check objects have.
+type objectOptions interface {
+	GetDisable() []string
+	GetUnknownFields() validatordv1.UnknownFields
+	GetKubernetesVersion() string
+}
+
+func (v *Validator) newSettings(request objectOptions, namespace string) (settings, error) {
+	options, err := v.reportOptions(request.GetDisable())
+	if err != nil {
+		return settings{}, err
+	}
+	var supported bool
+	options.Kubernetes, supported = kubeversion.Parse(request.GetKubernetesVersion())
+	if !supported {
+		return settings{}, badRequest("kubernetes_version",
+			"%q is not supported; write one from %s, or leave it out", request.GetKubernetesVersion(), kubeversion.All)
+	}
+	return settings{options, request.GetUnknownFields(), namespace}, checkEnum("unknown_fields", request.GetUnknownFields())
+}
