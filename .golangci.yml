@@ -34,6 +34,7 @@ linters:
         - G115 # Positions and counts are bounded by the limits on a request.
         - G304 # Reading the files that the user names is the program's job.
     lll:
+      tab-width: 4
       line-length: 120
     nolintlint:
       require-explanation: true

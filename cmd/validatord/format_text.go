@@ -7,13 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/display"
-	"github.com/validatord/validatord/validators"
 )
 
 // textFormat prints as a compiler does.
@@ -26,15 +24,10 @@ func (f textFormat) add(c checked) {
 	if !slices.ContainsFunc(c.documents, func(d *validatordv1.Document) bool { return len(d.GetViolations()) > 0 }) {
 		return
 	}
-	lines := strings.Split(c.chunk.Text, "\n")
+	source := newSourceLines(c.chunk, c.documents)
 	for i, document := range c.documents {
-		shown := len(document.GetViolations()) > 0 && mayShowSource(c, i)
 		for _, v := range slices.SortedStableFunc(slices.Values(document.GetViolations()), byPosition) {
-			line := ""
-			if at := int(v.GetLine() - c.chunk.Line); shown && at >= 0 && at < len(lines) {
-				line = strings.TrimRight(lines[at], "\r ")
-			}
-			f.violation(document, v, line)
+			f.violation(document, v, source.lineOf(i, v))
 		}
 		if document.Omitted != nil {
 			_, _ = fmt.Fprintf(f.out, "%s:%d: %s has %d more; raise --max-violations to see them\n\n",
@@ -45,21 +38,6 @@ func (f textFormat) add(c checked) {
 
 func byPosition(a, b *validatordv1.Violation) int {
 	return cmp.Or(cmp.Compare(a.GetLine(), b.GetLine()), cmp.Compare(a.GetColumn(), b.GetColumn()))
-}
-
-// mayShowSource reports whether a document's lines are sure to hold nothing of another kind, such as a Secret.
-func mayShowSource(c checked, i int) bool {
-	document := c.documents[i]
-	if i > 0 && c.documents[i-1].GetLine() == document.GetLine() || i+1 < len(c.documents) && c.documents[i+1].GetLine() == document.GetLine() {
-		return false
-	}
-	if document.GetKind() != "" {
-		return true
-	}
-	// Text that cannot be parsed has no kind, so its words must do.
-	return len(c.documents) == 1 && !strings.Contains(c.chunk.Text, "items") && slices.ContainsFunc(validators.Kinds(), func(kind validators.Kind) bool {
-		return strings.Contains("\n"+c.chunk.Text, "\nkind: "+kind.Name) || strings.Contains(c.chunk.Text, `"kind": "`+kind.Name+`"`)
-	})
 }
 
 func (f textFormat) violation(document *validatordv1.Document, v *validatordv1.Violation, line string) {
@@ -87,41 +65,6 @@ func (f textFormat) violation(document *validatordv1.Document, v *validatordv1.V
 		note(stageWords[v.GetStage()])
 	}
 	_ = f.out.WriteByte('\n')
-}
-
-const (
-	// maxSourceLine keeps the search for a column from costing more than the rest of the check.
-	maxSourceLine = 64 << 10
-	shownAround   = 60
-)
-
-// excerpt cuts a line around the word or the quoted text at a column, and makes it safe to print.
-func excerpt(line string, column int) (before, value, after string) {
-	if len(line) > maxSourceLine || column < 1 || column > utf8.RuneCountInString(line) {
-		return "", "", ""
-	}
-	runes := []rune(strings.ReplaceAll(line, "\t", " "))
-	before, rest := string(runes[max(column-1-shownAround, 0):column-1]), string(runes[column-1:])
-	if column-1 > shownAround {
-		before = "…" + before
-	}
-	end := len(rest)
-	if quote := rest[0]; quote == '"' || quote == '\'' {
-		if length := strings.IndexByte(rest[1:], quote); length >= 0 {
-			end = length + 2
-		}
-	} else {
-		stops := []string{": ", " #"}
-		if strings.ContainsAny(before, "[{,") {
-			stops = append(stops, ",", "]", "}")
-		}
-		for _, stop := range stops {
-			if at := strings.Index(rest+" ", stop); at > 0 {
-				end = min(end, at)
-			}
-		}
-	}
-	return display.Escape(before), display.Escape(display.Clip(rest[:end], shownAround)), display.Escape(display.Clip(rest[end:], shownAround))
 }
 
 // cells returns how wide text is on a terminal.
