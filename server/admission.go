@@ -184,3 +184,8 @@ func describe(v *validatordv1.Violation) string {
 	}
 	return v.GetMessage() + " [" + v.GetRule() + "]"
 }
+
+// newWebhook returns the handler of AdmissionReviews.
+func (s *Server) newWebhook() http.Handler {
+	return s.handle(s.metrics.methods[admissionMethod], s.admit)
+}
