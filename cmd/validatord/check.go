@@ -57,20 +57,16 @@ func needInputs(_ *cobra.Command, args []string) error {
 }
 
 func (o *checkOptions) check(cmd *cobra.Command, paths []string) error {
-	run, err := o.newRun(o.placement)
+	in, err := o.open(cmd, paths, o.placement)
 	if err != nil {
 		return err
 	}
-	in, err := readInputs(run, paths, cmd.InOrStdin(), cmd.ErrOrStderr())
 	defer in.close()
-	if err != nil {
-		return err
-	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	printer := o.newFormat(out, o.paletteFor(cmd.OutOrStdout()))
 	progress := newProgress(cmd.ErrOrStderr())
 	var t tally
-	for c := range inOrder(in.parts, func(p part) checked { return checkPart(run, p) }) {
+	for c := range inOrder(in.parts, checkPart) {
 		if t.add(c.documents) || c.err != nil {
 			progress.clear()
 		}
@@ -97,9 +93,9 @@ func (o *checkOptions) check(cmd *cobra.Command, paths []string) error {
 	return t.exit(o.strict)
 }
 
-func checkPart(run *validators.Run, p part) checked {
+func checkPart(p part) checked {
 	c := checked{part: p}
-	for document, err := range run.Check(p.chunk) {
+	for document, err := range p.run.Check(p.chunk) {
 		if err != nil {
 			c.err = err
 			break

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/validatord/validatord/validators"
@@ -17,15 +18,31 @@ import (
 
 // inputs are the files of one run. A first pass lets the run learn quotas and pools, and a second checks.
 type inputs struct {
+	// run has learnt the quotas and pools of all the files.
+	run    *validators.Run
 	stderr io.Writer
 	files  []*input
 	// failed says that something could not be read. It has been reported.
 	failed bool
 }
 
+// open is the set-up that check and place share. Close its result, unless it fails.
+func (f *runFlags) open(cmd *cobra.Command, paths []string, placement bool) (*inputs, error) {
+	run, err := f.newRun(placement)
+	if err != nil {
+		return nil, err
+	}
+	in, err := readInputs(run, paths, cmd.InOrStdin(), cmd.ErrOrStderr())
+	if err != nil {
+		in.close()
+		return nil, err
+	}
+	return in, nil
+}
+
 // readInputs makes the first pass.
 func readInputs(run *validators.Run, paths []string, stdin io.Reader, stderr io.Writer) (*inputs, error) {
-	in := &inputs{stderr: stderr}
+	in := &inputs{run: run, stderr: stderr}
 	var kept atomic.Int64
 	for _, path := range paths {
 		if path == "-" {
@@ -116,13 +133,15 @@ type part struct {
 	file  string
 	chunk validators.Chunk
 	err   error
+	// run has the settings for this file.
+	run *validators.Run
 }
 
 // parts makes the second pass.
 func (in *inputs) parts(yield func(part) bool) {
 	for _, file := range in.files {
 		for chunk, err := range file.chunks {
-			if !yield(part{file.name, chunk, err}) {
+			if !yield(part{file.name, chunk, err, in.run}) {
 				return
 			}
 		}
