@@ -1,6 +1,8 @@
 # Only Go and make are needed for build, run and test. Other targets install their own tools.
 BUF_VERSION := v1.75.0
 GOLANGCI_LINT_VERSION := v2.15.0
+# The commit of the last release.
+RELEASED := cd8df37
 
 # Tools are kept by version in the user's cache, since buf alone takes minutes to build.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/validatord
@@ -23,7 +25,7 @@ BUILDFLAGS := -trimpath -tags grpcnotrace
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: help build run test e2e fuzz conformance bench dist lint generate protos docs python-stubs check-generated
+.PHONY: help build run test e2e fuzz conformance bench dist lint breaking generate protos docs python-stubs check-generated
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
@@ -69,6 +71,11 @@ lint: $(BUF) $(GOLANGCI_LINT) .proto-deps ## Run go vet, golangci-lint and buf
 	cd tools && $(GOLANGCI_LINT) run ./...
 	$(BUF) lint proto
 	$(BUF) format --diff --exit-code proto
+
+breaking: $(BUF) .proto-deps ## Fail if the protos would break a program built from the released ones
+	released=$$(mktemp -d) && trap 'rm -rf "$$released"' EXIT && \
+		git archive $(RELEASED) proto buf.yaml | tar -x -C "$$released" && cp -R .proto-deps "$$released" && \
+		$(BUF) breaking proto --against "$$released/proto"
 
 generate: protos docs ## Write all generated files; with CRDS, the protos of the custom kinds too
 

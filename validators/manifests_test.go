@@ -45,7 +45,7 @@ func TestWhatIsSkippedAndWhatIsANearMiss(t *testing.T) {
 		"{kind: NodeClaim}":                                             "admission manifest.api-version apiVersion → karpenter.sh/v1",
 		"{apiVersion: karpenter.sh/v1beta1, kind: Nodepool}":            "admission manifest.kind kind → NodePool",
 		"{apiVersion: karpenter.sh/v1}":                                 "admission manifest.kind kind",
-		"{apiVersion: karpenter.sh/v1, kind: '${KIND}'}":                "admission manifest.kind kind",
+		"{apiVersion: karpenter.sh/v1, kind: '${KIND}'}":                "admission manifest.template kind",
 		"[a]": "admission manifest.kind",
 		"{apiVersion: karpenter.sh/v1, kind: NodePoolList, items: [{metadata: {name: a}}]}": "admission schema.required spec",
 	} {

@@ -66,6 +66,7 @@ func (s settings) fromDocument(k *kind.Kind, document *manifest.Document) object
 func (o *object) schemaOptions() schema.Options {
 	options := schema.Options{
 		Schema: o.kind.Schema(o.version), UnknownFields: o.unknownFields, DecodedAt: o.kind.DecodedAt, Moved: o.kind.Moved,
+		MayBeRewritten: o.kind.Mutate != nil,
 	}
 	if o.kind.Purpose == kind.Context {
 		// Such a kind's message holds only the fields that we need.
@@ -82,11 +83,16 @@ func (o *object) validate(previous meta.Object) kind.Facts {
 	if muted, ok := o.message.GetMetadata().GetAnnotations()[disableAnnotation]; ok {
 		o.report.MuteWarnings(knownRules(muted))
 	}
-	schema.Check(o.root, o.message, o.binding, o.schemaOptions())
+	options, checked := o.schemaOptions(), o.message
+	if o.kind.Mutate != nil {
+		checked = cmp.Or(o.kind.Mutate(o.message, previous != nil), o.message)
+		options.Rewritten = checked != o.message
+	}
+	schema.Check(o.root, checked, o.binding, options)
 	if o.kind.Purpose != kind.Context {
 		meta.Validate(o.root, o.message.GetMetadata(), o.kind.Namespaced)
 	}
-	input := kind.Input[meta.Object]{Root: o.root, Object: o.message, Previous: previous, Namespace: o.ownNamespace()}
+	input := kind.Input[meta.Object]{Root: o.root, Object: checked, Previous: previous, Namespace: o.ownNamespace()}
 	return o.kind.Rules.Apply(input)
 }
 

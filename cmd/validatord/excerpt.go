@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -10,39 +11,41 @@ import (
 	"github.com/validatord/validatord/validators"
 )
 
-// sourceLines gives the lines of a chunk that are safe to print.
+// sourceLines gives the lines of a chunk, with its secrets hidden.
 type sourceLines struct {
-	chunk     validators.Chunk
+	firstLine int32
 	documents []*validatordv1.Document
 	lines     []string
 }
 
 func newSourceLines(chunk validators.Chunk, documents []*validatordv1.Document) *sourceLines {
-	return &sourceLines{chunk, documents, strings.Split(chunk.Text, "\n")}
+	if !mayShow(chunk, documents) {
+		return new(sourceLines)
+	}
+	return &sourceLines{chunk.Line, documents, strings.Split(validators.Mask(chunk), "\n")}
 }
 
-// lineOf returns the line of a violation of the i-th document, or "" if it must not be shown.
-func (c *sourceLines) lineOf(i int, v *validatordv1.Violation) string {
-	at := int(v.GetLine() - c.chunk.Line)
-	if at < 0 || at >= len(c.lines) || !mayShowSource(c, i) {
-		return ""
-	}
-	return strings.TrimRight(c.lines[at], "\r ")
-}
-
-// mayShowSource reports whether a document's lines are sure to hold nothing of another kind, such as a Secret.
-func mayShowSource(c *sourceLines, i int) bool {
-	document := c.documents[i]
-	if i > 0 && c.documents[i-1].GetLine() == document.GetLine() || i+1 < len(c.documents) && c.documents[i+1].GetLine() == document.GetLine() {
-		return false
-	}
-	if document.GetKind() != "" {
+// mayShow keeps back text that could not be read, unless its words say that it is of a kind that is checked.
+func mayShow(chunk validators.Chunk, documents []*validatordv1.Document) bool {
+	if slices.ContainsFunc(documents, func(d *validatordv1.Document) bool { return d.GetKind() != "" }) {
 		return true
 	}
-	// Text that cannot be parsed has no kind, so its words must do.
-	return len(c.documents) == 1 && !strings.Contains(c.chunk.Text, "items") && slices.ContainsFunc(validators.Kinds(), func(kind validators.Kind) bool {
-		return strings.Contains("\n"+c.chunk.Text, "\nkind: "+kind.Name) || strings.Contains(c.chunk.Text, `"kind": "`+kind.Name+`"`)
+	return !strings.Contains(chunk.Text, "items") && slices.ContainsFunc(validators.Kinds(), func(k validators.Kind) bool {
+		return strings.Contains("\n"+chunk.Text, "\nkind: "+k.Name) || strings.Contains(chunk.Text, `"kind": "`+k.Name+`"`)
 	})
+}
+
+// lineOf returns the line of a violation of the i-th document, or "" if there is nothing to see on it.
+func (s *sourceLines) lineOf(i int, v *validatordv1.Violation) string {
+	at := int(v.GetLine() - s.firstLine)
+	if at < 0 || at >= len(s.lines) || len(s.documents) > 1 && s.documents[i].GetKind() == "" {
+		return ""
+	}
+	line := strings.TrimRight(s.lines[at], "\r ")
+	if len(line) > maxSourceLine || !strings.ContainsFunc(line, unicode.IsLetter) {
+		return ""
+	}
+	return line
 }
 
 const (

@@ -10,9 +10,11 @@ import (
 	"unicode/utf8"
 )
 
+// MaxListed is how many items of a list a message shows.
+const MaxListed = 8
+
 const (
 	maxQuoted = 80
-	maxListed = 8
 	maxEchoed = 640
 )
 
@@ -35,7 +37,7 @@ func Sprintf(format string, args ...any) string {
 type echo []string
 
 func (e echo) Format(out fmt.State, verb rune) {
-	for i, text := range e[:min(len(e), maxListed)] {
+	for i, text := range e[:min(len(e), MaxListed)] {
 		if verb == 'q' {
 			text = strconv.Quote(Clip(text, maxQuoted))
 		}
@@ -44,8 +46,8 @@ func (e echo) Format(out fmt.State, verb rune) {
 		}
 		_, _ = io.WriteString(out, Clip(text, maxEchoed))
 	}
-	if len(e) > maxListed {
-		_, _ = fmt.Fprintf(out, " and %d more", len(e)-maxListed)
+	if len(e) > MaxListed {
+		_, _ = fmt.Fprintf(out, " and %d more", len(e)-MaxListed)
 	}
 }
 

@@ -28,7 +28,10 @@ const (
 	FixAction_FIX_ACTION_UNSPECIFIED   FixAction = 0
 	FixAction_FIX_ACTION_REPLACE_VALUE FixAction = 1
 	FixAction_FIX_ACTION_RENAME_KEY    FixAction = 2
-	FixAction_FIX_ACTION_MOVE_FIELD    FixAction = 3
+	// The span is the field's name, and the suggestion is the path where it belongs.
+	FixAction_FIX_ACTION_MOVE_FIELD FixAction = 3
+	// Put a double quote on each side of the span. The value may be a secret, so the fix does not repeat it.
+	FixAction_FIX_ACTION_QUOTE_VALUE FixAction = 4
 )
 
 // Enum value maps for FixAction.
@@ -38,12 +41,14 @@ var (
 		1: "FIX_ACTION_REPLACE_VALUE",
 		2: "FIX_ACTION_RENAME_KEY",
 		3: "FIX_ACTION_MOVE_FIELD",
+		4: "FIX_ACTION_QUOTE_VALUE",
 	}
 	FixAction_value = map[string]int32{
 		"FIX_ACTION_UNSPECIFIED":   0,
 		"FIX_ACTION_REPLACE_VALUE": 1,
 		"FIX_ACTION_RENAME_KEY":    2,
 		"FIX_ACTION_MOVE_FIELD":    3,
+		"FIX_ACTION_QUOTE_VALUE":   4,
 	}
 )
 
@@ -308,7 +313,7 @@ type Fix struct {
 	Line      int32 `protobuf:"varint,3,opt,name=line,proto3" json:"line,omitempty"`
 	Column    int32 `protobuf:"varint,4,opt,name=column,proto3" json:"column,omitempty"`
 	EndColumn int32 `protobuf:"varint,5,opt,name=end_column,json=endColumn,proto3" json:"end_column,omitempty"`
-	// What to write in their place. For a move it is empty: the span is the field's name, and the suggestion its new path.
+	// What to write in their place, to replace a value or rename a key.
 	Replacement   string `protobuf:"bytes,6,opt,name=replacement,proto3" json:"replacement,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -607,12 +612,13 @@ const file_validatord_v1_result_proto_rawDesc = "" +
 	"\x10ListRulesRequest\x12\x16\n" +
 	"\x06prefix\x18\x01 \x01(\tR\x06prefix\">\n" +
 	"\x11ListRulesResponse\x12)\n" +
-	"\x05rules\x18\x01 \x03(\v2\x13.validatord.v1.RuleR\x05rules*{\n" +
+	"\x05rules\x18\x01 \x03(\v2\x13.validatord.v1.RuleR\x05rules*\x97\x01\n" +
 	"\tFixAction\x12\x1a\n" +
 	"\x16FIX_ACTION_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18FIX_ACTION_REPLACE_VALUE\x10\x01\x12\x19\n" +
 	"\x15FIX_ACTION_RENAME_KEY\x10\x02\x12\x19\n" +
-	"\x15FIX_ACTION_MOVE_FIELD\x10\x03*N\n" +
+	"\x15FIX_ACTION_MOVE_FIELD\x10\x03\x12\x1a\n" +
+	"\x16FIX_ACTION_QUOTE_VALUE\x10\x04*N\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSEVERITY_ERROR\x10\x01\x12\x14\n" +

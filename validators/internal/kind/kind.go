@@ -60,7 +60,10 @@ type Kind struct {
 	// Moved says, by path, what became of the fields of earlier versions.
 	Moved map[string]string
 
-	Rules Rules
+	// Mutate stands for an operator's mutating webhook, which runs before the CRD's checks. It returns a copy with the
+	// webhook's defaults, or nil if there are none to fill. It is nil for a kind with no such webhook.
+	Mutate func(object meta.Object, isUpdate bool) meta.Object
+	Rules  Rules
 
 	// schemas holds a *schema.Schema for each version that has been used.
 	schemas sync.Map

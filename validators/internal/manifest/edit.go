@@ -16,14 +16,18 @@ type source struct {
 	lines [][]rune
 }
 
+func (s *source) split() {
+	characters := []rune(s.Text)
+	for end := slices.Index(characters, '\n'); end >= 0; end = slices.Index(characters, '\n') {
+		s.lines, characters = append(s.lines, characters[:end]), characters[end+1:]
+	}
+	s.lines = append(s.lines, characters)
+}
+
 // from returns the rest of a line, or nothing if there is no such position.
 func (s *source) from(line, column int32) []rune {
 	if s.lines == nil {
-		characters := []rune(s.Text)
-		for end := slices.Index(characters, '\n'); end >= 0; end = slices.Index(characters, '\n') {
-			s.lines, characters = append(s.lines, characters[:end]), characters[end+1:]
-		}
-		s.lines = append(s.lines, characters)
+		s.split()
 	}
 	i := int(line - s.Line)
 	if i < 0 || i >= len(s.lines) || column < 1 || int(column) > len(s.lines[i]) {

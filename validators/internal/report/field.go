@@ -99,7 +99,7 @@ func (f Field) Suggest(rule *Rule, suggestion, format string, args ...any) {
 }
 
 // Refuse records that the value is unusable, so that other rules say nothing more of it.
-// It returns whether that was recorded as an error.
+// It returns whether it did: a warning, or a rule that is switched off, leaves the value to the other rules.
 func (f Field) Refuse(rule *Rule, suggestion, format string, args ...any) bool {
 	path := f.path()
 	if f.report.notes.find(path).silenced || !f.report.add(f, path, rule, suggestion, format, args) {
@@ -143,6 +143,12 @@ func (f Field) From(origin Field) {
 func (f Field) MadeFrom(origin Field) {
 	f.report.origins = append(f.report.origins, redirect{from: f.link, to: origin.link})
 }
+
+// IsItem reports whether the field is an item of a list.
+func (f Field) IsItem() bool { return f.link != 0 && f.report.links[f.link].index >= 0 }
+
+// IsEntry reports whether the field is an entry of a map.
+func (f Field) IsEntry() bool { return f.report.links[f.link].index == keyStep }
 
 // String returns the path of the field as the user wrote it.
 func (f Field) String() string { return f.path().String() }

@@ -32,6 +32,8 @@ func fixFor(e entry, editor Editor) *validatordv1.Fix {
 	switch {
 	case e.marks.has(moving):
 		fix.Action, fix.Replacement = validatordv1.FixAction_FIX_ACTION_MOVE_FIELD, ""
+	case e.quotes:
+		fix.Action, fix.Replacement = validatordv1.FixAction_FIX_ACTION_QUOTE_VALUE, ""
 	case e.marks.has(onKey):
 		fix.Action = validatordv1.FixAction_FIX_ACTION_RENAME_KEY
 	default:

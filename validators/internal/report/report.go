@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators/internal/kubeversion"
 )
 
@@ -52,6 +51,8 @@ type entry struct {
 	path                Path
 	marks               marks
 	message, suggestion string
+	// quotes says that the fix puts the value in quotes, which holds even if the suggestion must not be shown.
+	quotes bool
 }
 
 // maxPooledLinks keeps one huge subject from pinning its memory.
@@ -82,18 +83,32 @@ func (r *Report) isMuted(e entry) bool {
 
 func (r *Report) kubernetes() kubeversion.Set { return cmp.Or(r.options.Kubernetes, kubeversion.All) }
 
-// add records a violation, and returns whether it is an error.
+// add records a violation, and returns whether other rules should say no more of the value.
 func (r *Report) add(at Field, path Path, rule *Rule, suggestion, format string, args []any) bool {
-	e := entry{rule: rule, path: path, marks: at.marks}
 	refusing := at.Kubernetes()
-	if refusing == 0 {
+	if refusing == 0 || r.isDisabled(rule) {
 		return false
 	}
+	e := entry{rule: rule, path: path, marks: at.marks}
 	byAll := refusing == r.kubernetes()
 	if rule.Stage != noStage && byAll && !at.marks.has(lenient) {
 		e.stage = cmp.Or(Stage(at.marks&stageBits), rule.Stage)
 	}
-	if slices.ContainsFunc(r.options.Disabled, rule.Under) || r.isMuted(e) {
+	words := draft{format, args, suggestion}
+	placeholder := words.placeholder()
+	if placeholder != "" && words.holdsSecret() {
+		placeholder = hidden
+	}
+	if placeholder != "" && rule.Stage != noStage {
+		e.rule, words = PlaceholderRule, draft{format: placeholderMessage, args: []any{placeholder}}
+		r.notes.silence(path)
+		if r.isDisabled(e.rule) {
+			return true
+		}
+	} else if placeholder != "" {
+		words = draft{format: format + "; " + placeholderMessage, args: append(slices.Clip(args), placeholder)}
+	}
+	if r.isMuted(e) {
 		return false
 	}
 	r.invalid = r.invalid || e.stage != noStage
@@ -101,20 +116,19 @@ func (r *Report) add(at Field, path Path, rule *Rule, suggestion, format string,
 		r.omitted++
 		return e.stage != noStage
 	}
-	e.message = display.Sprintf(format, args...) + placeholderHint(args)
+	e.write(at, words)
 	if !byAll {
 		e.message += " (on Kubernetes " + refusing.String() + ")"
 	}
-	if _, computed := r.resolve(r.pathOf(at.link)); computed || display.Escape(suggestion) != suggestion {
-		e.marks &^= certain
-	}
-	if len(suggestion) <= maxNameInPath {
-		e.suggestion = display.Escape(suggestion)
-	}
-	if r.entries = append(r.entries, e); len(r.entries) > 2*r.options.MaxViolations {
+	r.entries = append(r.entries, e)
+	if len(r.entries) > 2*r.options.MaxViolations {
 		r.trim()
 	}
 	return e.stage != noStage
+}
+
+func (r *Report) isDisabled(rule *Rule) bool {
+	return slices.ContainsFunc(r.options.Disabled, rule.Under)
 }
 
 // comparePlaces puts errors first, then orders by field. It does not depend on the order of

@@ -27,7 +27,9 @@ type Rule struct {
 	// ID is stable API.
 	ID string
 	// Stage is where the mistake is usually refused. A rule with none gives warnings.
-	Stage   Stage
+	Stage Stage
+	// InCRD says that the rule restates a CEL rule of the CRD, which the API server applies before any webhook.
+	InCRD   bool
 	Summary string
 	Remedy  string
 	// Example is YAML that breaks the rule, under a comment that says what it is part of:

@@ -55,7 +55,7 @@ func (r *Report) place(v *validatordv1.Violation, e entry, source Locator) {
 			return
 		}
 	}
-	if e.suggestion != "" {
+	if e.suggestion != "" || e.quotes {
 		v.Fix = fixFor(e, editor)
 	}
 }

@@ -19,6 +19,9 @@ type Options struct {
 	DecodedAt report.Stage
 	// Moved says where the fields of earlier versions went, by path.
 	Moved map[string]string
+	// MayBeRewritten says that a mutating webhook sees the object before the CRD does. Rewritten tells Check that it
+	// changed something, and so wrote the whole object back from its Go types.
+	MayBeRewritten, Rewritten bool
 }
 
 // Binding is what Check needs to know of the text that a message was read from.
@@ -27,6 +30,8 @@ type Binding struct {
 	fromText bool
 	// overflows are reported after the CRD's own bounds, which refuse them first.
 	overflows []overflow
+	// unlessRewritten report what a Go type takes and the CRD refuses.
+	unlessRewritten []func()
 }
 
 type overflow struct {
@@ -181,6 +186,10 @@ func zeroElement(collection reflect.Value, f *field) reflect.Value {
 func (b *binder) element(at report.Field, node *manifest.Node, f *field, how mode) reflect.Value {
 	switch {
 	case node.Kind == manifest.Null && how != byCRD:
+	case node.Kind == manifest.Null && b.MayBeRewritten:
+		b.unlessRewritten = append(b.unlessRewritten, func() {
+			at.Refuse(TypeRule, "", "this item is null; fill it in, or remove it")
+		})
 	case f.plan == nil:
 		return reflect.Indirect(b.scalar(at, node, f, how))
 	case fits(at, node, f.plan()) && len(node.Children) > 0:

@@ -21,6 +21,11 @@ type checker struct {
 // Check applies what the CRD says of each field, and what the operator needs to decode it.
 func Check(at report.Field, message proto.Message, binding Binding, options Options) {
 	c := checker{Binding: binding, Options: options}
+	if !options.Rewritten {
+		for _, refuse := range binding.unlessRewritten {
+			refuse()
+		}
+	}
 	pointer := reflect.ValueOf(message)
 	c.message(at, pointer, options.Schema.planFor(pointer.Type().Elem()), !options.Schema.builtIn)
 	for _, o := range binding.overflows {
@@ -44,16 +49,41 @@ func (c *checker) message(at report.Field, pointer reflect.Value, p *plan, inCRD
 		}
 	}
 	for _, f := range p.walked {
-		switch value := structure.Field(f.index); {
-		case !value.IsNil() && (!f.isList && !f.isMap || value.Len() > 0):
-			if f.plan != nil || f.format != schemav1.Format_FORMAT_UNSPECIFIED {
-				c.field(at.Child(f.name), value, f, inCRD && !f.extra.GetFreeForm() && p.shape != objectMetaShape)
+		value := structure.Field(f.index)
+		switch {
+		case value.IsNil(), (f.isList || f.isMap) && value.Len() == 0:
+			if inCRD && (f.required || f.requiredInText || f.needsItems) {
+				c.missing(at, p, f)
 			}
-		case inCRD && (f.required || f.requiredInText && c.fromText && !at.Child(f.name).GivenEmpty()):
-			at.Child(f.name).Refuse(requiredRule, "", "%s is required; add it", f.name)
-		case inCRD && f.needsItems && at.Child(f.name).GivenEmpty():
-			at.Child(f.name).Refuse(lengthRule, "", "the list cannot be empty; add an item")
+		case f.plan != nil || f.format != schemav1.Format_FORMAT_UNSPECIFIED:
+			c.field(at.Child(f.name), value, f, inCRD && !f.extra.GetFreeForm() && p.shape != objectMetaShape)
 		}
+	}
+}
+
+// missing checks a field of the message at parent that is absent, or an empty list or map.
+func (c *checker) missing(parent report.Field, p *plan, f *field) {
+	at := parent.Child(f.name)
+	switch {
+	case f.required && c.Rewritten:
+		c.zero(parent, p, f)
+	case f.required, f.requiredInText && c.fromText && !at.GivenEmpty():
+		at.Refuse(requiredRule, "", "%s is required; add it", f.name)
+	case f.needsItems && at.GivenEmpty():
+		at.Refuse(lengthRule, "", "the list cannot be empty; add an item")
+	}
+}
+
+// zero checks the value that a Go type writes for a required field which was left out.
+func (c *checker) zero(parent report.Field, p *plan, f *field) {
+	alone := reflect.New(p.goType).Elem()
+	value := alone.Field(f.index)
+	value.Set(reflect.New(value.Type().Elem()))
+	switch {
+	case f.plan != nil:
+		c.message(parent.Child(f.name), value, f.plan(), true)
+	case f.annotated:
+		applyAnnotations(parent, messageOf(alone), p)
 	}
 }
 
@@ -75,7 +105,7 @@ func (c *checker) field(at report.Field, value reflect.Value, f *field, inCRD bo
 			c.value(at.Index(i), value.Index(i), f, inCRD)
 		}
 		if inCRD && value.Len() > 1 && len(f.extra.GetListKeys()) > 0 {
-			checkListKeys(at, value, f)
+			c.listKeys(at, value, f)
 		}
 	case f.isMap && f.plan == nil:
 		texts, _ := reflect.TypeAssert[map[string]string](value)
@@ -99,7 +129,7 @@ func (c *checker) value(at report.Field, value reflect.Value, f *field, inCRD bo
 	}
 }
 
-func checkListKeys(at report.Field, list reflect.Value, f *field) {
+func (c *checker) listKeys(at report.Field, list reflect.Value, f *field) {
 	names := f.extra.GetListKeys()
 	first := map[[2]string]int{}
 	for i := range list.Len() {
@@ -110,7 +140,7 @@ func checkListKeys(at report.Field, list reflect.Value, f *field) {
 		for k, name := range names {
 			descriptor := f.plan().byName[name].descriptor
 			key[k] = item.Get(descriptor).String()
-			complete = complete && (item.Has(descriptor) || descriptor.HasDefault())
+			complete = complete && (item.Has(descriptor) || descriptor.HasDefault() || c.Rewritten)
 		}
 		if earlier, seen := first[key]; !seen && complete {
 			first[key] = i

@@ -16,7 +16,7 @@ func isDuration(f *field) bool {
 func (c *checker) format(at report.Field, text string, f *field, inCRD bool) {
 	switch {
 	case f.format == schemav1.Format_FORMAT_QUANTITY:
-		c.quantity(at, text, inCRD)
+		c.quantity(at, text, inCRD && !c.Rewritten)
 	case f.format == schemav1.Format_FORMAT_DATE_TIME:
 		if _, err := time.Parse(time.RFC3339, text); err != nil {
 			refuseTime(at, text, inCRD, c.DecodedAt)
@@ -50,8 +50,13 @@ func (c *checker) quantity(at report.Field, text string, inCRD bool) {
 	case hasNumber && suffix != "" && suffix[0]|0x20 == 'e' && isDecimal(withoutSign(suffix[1:])):
 		at.In(c.DecodedAt).Refuse(decodeRule, "", "%q cannot be decoded; write a whole, smaller exponent", text)
 	default:
-		at.Refuse(quantityRule, quantity.Mend(text), "%q is not a quantity; write a number with an optional suffix, such as 500m, 2G or 4Gi", text)
+		refuseQuantity(at, text)
 	}
+}
+
+func refuseQuantity(at report.Field, text string) {
+	at.Refuse(quantityRule, quantity.Mend(text),
+		"%q is not a quantity; write a number with an optional suffix, such as 500m, 2G or 4Gi", text)
 }
 
 func withoutSign(text string) string {

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
-	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
 )
@@ -23,7 +22,7 @@ func (b *binder) scalar(at report.Field, node *manifest.Node, f *field, how mode
 	case protoreflect.StringKind:
 		want = manifest.String
 		if isQuantity(f) && (node.Kind == manifest.Number || node.Kind == manifest.String) {
-			return quantityValue(at, node, how)
+			return b.quantity(at, node, how)
 		}
 	case protoreflect.BoolKind:
 		want = manifest.Bool
@@ -67,39 +66,37 @@ func (b *binder) narrow(at report.Field, node *manifest.Node, number int64) int3
 	return int32(nearest)
 }
 
-func quantityValue(at report.Field, node *manifest.Node, how mode) reflect.Value {
-	if node.Kind == manifest.String {
-		if how == byCRD {
-			return reflect.ValueOf(&node.Text)
+func (b *binder) quantity(at report.Field, node *manifest.Node, how mode) reflect.Value {
+	decoded, crdRefuses := decodeQuantity(node)
+	if how != byCRD || !crdRefuses {
+		return reflect.ValueOf(decoded)
+	}
+	refuse := func() {
+		if node.Kind == manifest.String {
+			refuseQuantity(at, node.Text)
+			return
 		}
-		return reflect.ValueOf(new(strings.TrimSpace(node.Text)))
+		at.Requote().Refuse(quantityRule, strconv.Quote(node.Text),
+			"the CRD takes only a whole number unquoted; write %q in quotes", node.Text)
 	}
-	if number, whole := node.Int(); whole {
-		return reflect.ValueOf(new(strconv.FormatInt(number, 10)))
-	}
-	if how == byCRD {
-		at.Requote().Refuse(quantityRule, strconv.Quote(node.Text), "the CRD takes only a whole number unquoted; write %q in quotes", node.Text)
+	if !b.MayBeRewritten {
+		refuse()
 		return reflect.Value{}
 	}
-	return reflect.ValueOf(new(strconv.FormatFloat(node.Float(), 'g', -1, 64)))
+	b.unlessRewritten = append(b.unlessRewritten, refuse)
+	return reflect.ValueOf(decoded)
 }
 
-// refuseType reports a value of the wrong type, with the mend if there is a plain one.
-func refuseType(at report.Field, node *manifest.Node, want manifest.Kind) {
-	// With no quotes, 010 would be read as 8.
-	number, _ := strconv.ParseInt(node.Text, 10, 64)
-	quotedNumber := want == manifest.Number && strconv.FormatInt(number, 10) == node.Text
-	quotedBool := want == manifest.Bool && (strings.EqualFold(node.Text, "true") || strings.EqualFold(node.Text, "false"))
-	switch {
-	case want == manifest.String && (node.Kind == manifest.Bool || node.Kind == manifest.Number):
-		at.Requote().Refuse(TypeRule, strconv.Quote(node.Text), "%s is read as %s, and a string is needed; quote it", display.Clip(node.Text, 40), node.Kind)
-	case node.Kind == manifest.String && (quotedNumber || quotedBool):
-		at.Requote().Refuse(TypeRule, strings.ToLower(node.Text), "%q is a string, and %s is needed; remove the quotes", node.Text, want)
-	case node.Kind == manifest.String:
-		at.Refuse(TypeRule, "", "%q is a string; write %s", node.Text, want)
-	case node.Kind == manifest.Object && want == manifest.List:
-		at.Refuse(TypeRule, "", "this is an object; write a list, with \"- \" before each item")
-	default:
-		at.Refuse(TypeRule, "", "this is %s; write %s", node.Kind, want)
+// decodeQuantity returns the text that a Go type would parse, and whether a CRD refuses how it is written.
+func decodeQuantity(node *manifest.Node) (text *string, crdRefuses bool) {
+	if node.Kind == manifest.String {
+		if trimmed := strings.TrimSpace(node.Text); trimmed != node.Text {
+			return new(trimmed), true
+		}
+		return &node.Text, false
 	}
+	if number, whole := node.Int(); whole {
+		return new(strconv.FormatInt(number, 10)), false
+	}
+	return new(strconv.FormatFloat(node.Float(), 'g', -1, 64)), true
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
 )
@@ -20,44 +19,55 @@ func (b *binder) unknown(at report.Field, key, value *manifest.Node, how mode) {
 	if isStatus || b.UnknownFields == validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE || how == freeForm && value.Kind == manifest.Null {
 		return
 	}
-	at = at.Child(name).OnKey()
 	fate := ""
 	if how == freeForm || b.UnknownFields == validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN {
 		at, fate = at.Lenient(), ", so it has no effect"
 	}
-	missing := display.Sprintf("there is no field %q here%s", name, fate)
-	if !at.MayGuess() {
-		at.Refuse(unknownRule, "", "%s", missing)
+	if value.Kind == manifest.Null && at.IsVariable() && report.Nearest(name, []string{"name", "value"}) == "" {
+		// The name may be the rest of the value, so it is not repeated.
+		at.Report(unknownRule, "the variable has an unknown field with no value; between braces, quote a value with a comma")
 		return
 	}
-	b.guess(at, name, missing)
+	at = at.Child(name).OnKey()
+	meant := guess{advice: "remove it, or check its indentation"}
+	if at.MayGuess() {
+		meant = b.guess(at, name)
+	}
+	if meant.moves {
+		at = at.Moving()
+	} else {
+		at = at.CertainIfCase(name, meant.suggestion)
+	}
+	if at.Refuse(unknownRule, meant.suggestion, "there is no field %q here%s; %s", name, fate, meant.advice) {
+		meant.under.silenceMissing(meant.path)
+	}
 }
 
-// guess reports an unknown field with what was probably meant.
-func (b *binder) guess(at report.Field, name, missing string) {
+// guess is what an unknown field was probably meant to be.
+type guess struct {
+	advice, suggestion string
+	moves              bool
+	// path leads from an object that is being read to the field that was meant.
+	under parent
+	path  []string
+}
+
+func (b *binder) guess(at report.Field, name string) guess {
 	own := b.parents[len(b.parents)-1]
 	if f := own.plan.byName[name]; f != nil {
-		at.Refuse(unknownRule, "", "%s; only Kubernetes %s has it", missing, f.releases)
-		return
+		return guess{advice: "it is only in Kubernetes " + f.releases.String()}
 	}
 	if advice := b.Moved[at.String()]; advice != "" {
-		at.Refuse(unknownRule, "", "%s; %s", missing, advice)
-		return
+		return guess{advice: advice}
 	}
 	if sibling := report.Nearest(name, own.plan.names); sibling != "" {
-		if at.CertainIfCase(name, sibling).Refuse(unknownRule, sibling, "%s; did you mean %s?", missing, sibling) {
-			own.silenceMissing([]string{sibling})
-		}
-		return
+		return guess{advice: "did you mean " + sibling + "?", suggestion: sibling, under: own, path: []string{sibling}}
 	}
 	if home, path := b.home(name); path != nil {
 		place := strings.TrimPrefix(home.at.String()+"."+strings.Join(path, "."), ".")
-		if at.Moving().Refuse(unknownRule, place, "%s; it belongs at %s", missing, place) {
-			home.silenceMissing(path)
-		}
-		return
+		return guess{advice: "it belongs at " + place, suggestion: place, moves: true, under: home, path: path}
 	}
-	at.Refuse(unknownRule, "", "%s; remove it, or check its indentation", missing)
+	return guess{advice: "remove it, or check its indentation"}
 }
 
 // silenceMissing keeps the field that was meant from being reported as missing too.

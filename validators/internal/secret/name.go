@@ -1,0 +1,82 @@
+// Package secret says which parts of an object must reach no output: the values of variables, and of whatever has a
+// name that says that it is secret.
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// words mark a name as a secret's. They are matched in lower case, with no separators.
+var words = []string{
+	"password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "authorization", "connectionstring",
+	"apikey", "accesskey", "accountkey", "privatekey", "clientkey", "licensekey", "encryptionkey", "signingkey",
+	"jaasconfig", "userinfo",
+}
+
+// IsName reports whether the name of an option or a property says that its value is secret.
+func IsName(name string) bool {
+	plain := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("._- ", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(plain, word) })
+}
+
+// isReference reports whether a field of Kubernetes only points at a secret or switches one on, as secretName does.
+func isReference(name string) bool {
+	switch name {
+	case "secret", "secrets", "imagePullSecrets", "serviceAccountToken", "automountServiceAccountToken", "httpTokens",
+		"secretType", "enableK8sTokenAuth":
+		return true
+	}
+	return !strings.ContainsAny(name, "._-") && (strings.HasSuffix(name, "Name") || strings.HasSuffix(name, "Ref"))
+}
+
+// Scope is how much under a value is secret. Enter leads from a value to its parts.
+type Scope uint8
+
+// The scopes. The zero one is that of an object's root.
+const (
+	root Scope = iota
+	open
+	// variables is a list of them, each with a name and a value.
+	variables
+	variable
+	// closed has only secrets under it, but for the keys.
+	closed
+)
+
+// Enter returns the scope of a field or a map's entry. An empty name stands for a list's item.
+func (s Scope) Enter(name string) Scope {
+	switch {
+	case s == variables && name == "":
+		return variable
+	case s == variable && (name == "name" || name == "valueFrom"):
+		return open
+	case s >= variables && name != "valueFrom":
+		return closed
+	case s == root && (name == "data" || name == "stringData"):
+		// A Secret that lost its separator runs into the next object.
+		return closed
+	}
+	switch name {
+	case "env", "httpHeaders":
+		return variables
+	case "envVars", "env_vars", "userData", "kubectl.kubernetes.io/last-applied-configuration":
+		return closed
+	}
+	// Spark has properties such as spark.executorEnv.NAME.
+	if strings.Contains(name, "Env.") || IsName(name) && !isReference(name) {
+		return closed
+	}
+	return open
+}
+
+// IsSecret reports whether a scalar in this scope is a secret. One that stands for a list of variables may hold a value.
+func (s Scope) IsSecret() bool { return s >= variables }
+
+// IsVariable reports whether this is the scope of one variable, with its name and value.
+func (s Scope) IsVariable() bool { return s == variable }
