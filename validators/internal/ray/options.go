@@ -47,7 +47,7 @@ type Options struct {
 
 // Read checks the options. It returns the selector followed by its fallbacks, and the bundles' selectors.
 func (o Options) Read(root report.Field) (choices, bundles []requirement.Selector) {
-	choices = append(choices, requirement.Selector{Source: selectorOption, Requirements: readSelector(root.Child(selectorOption), o.LabelSelector)})
+	choices = append(choices, requirement.Selector{Source: selectorOption, Requirements: ReadSelector(root.Child(selectorOption), o.LabelSelector)})
 	for i, entry := range o.FallbackStrategy {
 		at := root.Child("fallback_strategy").Index(i)
 		fallback := requirement.Selector{Source: "fallback_strategy[" + strconv.Itoa(i) + "]." + selectorOption, Requirements: readFallback(at, entry)}
@@ -120,5 +120,5 @@ func readObject(at report.Field, rule *report.Rule, value *structpb.Value) []req
 			at.Key(key).Report(rule, "the value of %q is not a string; write one", key)
 		}
 	}
-	return readSelector(at, selector)
+	return ReadSelector(at, selector)
 }

@@ -31,8 +31,8 @@ var (
 	})
 )
 
-// readSelector checks a selector, and returns it as the scheduler will read it, sorted by key.
-func readSelector(at report.Field, selector map[string]string) []requirement.Requirement {
+// ReadSelector checks a selector, and returns it as the scheduler will read it, sorted by key.
+func ReadSelector(at report.Field, selector map[string]string) []requirement.Requirement {
 	requirements := make([]requirement.Requirement, 0, len(selector))
 	for key, text := range selector {
 		at := at.Key(key)

@@ -164,3 +164,18 @@ func Has(labels map[string]string, key string) string {
 	}
 	return "no label " + display.Clip(key, 100)
 }
+
+// Steps returns the work of comparing the conditions with one label set. A long key takes longer to look up.
+func (c Conditions) Steps() int {
+	const bytesPerStep = 64
+	steps := len(c)
+	for i := range c {
+		steps += len(c[i].Key) / bytesPerStep
+	}
+	return steps
+}
+
+// Against writes why a node fails the condition, given what Has says of it.
+func (c Condition) Against(has string) string {
+	return display.Escape("wants " + c.String() + "; the node has " + has)
+}

@@ -35,9 +35,6 @@ var (
 	})
 )
 
-// NodeNameField is the one key of matchFields.
-const NodeNameField = "metadata.name"
-
 // ValidateSelector checks a label selector, which may be nil.
 func ValidateSelector(at report.Field, selector *kubev1.LabelSelector) {
 	if selector == nil {
