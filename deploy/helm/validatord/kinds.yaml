@@ -1,5 +1,11 @@
 # Written by "make generate" from the list of kinds. Do not edit.
 kinds:
+  - {kind: Pod, group: "", versions: [v1], resource: pods, builtIn: true}
+  - {kind: Job, group: "batch", versions: [v1], resource: jobs, builtIn: true}
+  - {kind: CronJob, group: "batch", versions: [v1], resource: cronjobs, builtIn: true}
+  - {kind: Deployment, group: "apps", versions: [v1], resource: deployments, builtIn: true}
+  - {kind: StatefulSet, group: "apps", versions: [v1], resource: statefulsets, builtIn: true}
+  - {kind: DaemonSet, group: "apps", versions: [v1], resource: daemonsets, builtIn: true}
   - {kind: SparkApplication, group: "sparkoperator.k8s.io", versions: [v1beta2], resource: sparkapplications, builtIn: false}
   - {kind: ScheduledSparkApplication, group: "sparkoperator.k8s.io", versions: [v1beta2], resource: scheduledsparkapplications, builtIn: false}
   - {kind: MPIJob, group: "kubeflow.org", versions: [v2beta1], resource: mpijobs, builtIn: false}

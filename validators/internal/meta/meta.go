@@ -85,9 +85,7 @@ func (n Namespace) OrDefault() string { return cmp.Or(string(n), "default") }
 func Validate(root report.Field, metadata *kubev1.ObjectMeta, namespaced bool) {
 	at := root.Child("metadata")
 	if prefix := metadata.GetGenerateName(); prefix != "" {
-		if fault := PrefixFault(prefix); fault != "" {
-			at.Child("generateName").Refuse(nameRule, "", "%q %s", prefix, fault)
-		}
+		validatePrefix(at.Child("generateName"), prefix)
 	}
 	if name, nameAt := Name(root, metadata); name == "" {
 		if at.Child("generateName").Intact() {
@@ -134,12 +132,29 @@ func ValidateAnnotationKey(at report.Field, key string) {
 	}
 }
 
-// ValidatePodFinalizers asks more than is asked of a custom object: a domain, but for Kubernetes' own names.
-func ValidatePodFinalizers(at report.Field, finalizers []string) {
+// ValidateCopied checks a template's metadata where all of it, but for the name, is copied to a built-in object.
+func ValidateCopied(at report.Field, metadata *kubev1.TemplateMeta) {
+	if prefix := metadata.GetGenerateName(); prefix != "" {
+		validatePrefix(at.Child("generateName"), prefix)
+	}
+	label.Validate(at.Child("labels"), metadata.GetLabels())
+	ValidateAnnotations(at.Child("annotations"), metadata.GetAnnotations())
+	ValidateCoreFinalizers(at.Child("finalizers"), metadata.GetFinalizers())
+	validateOwners(at.Child("ownerReferences"), metadata.GetOwnerReferences())
+}
+
+func validatePrefix(at report.Field, prefix string) {
+	if fault := PrefixFault(prefix); fault != "" {
+		at.Refuse(nameRule, "", "%q %s", prefix, fault)
+	}
+}
+
+// ValidateCoreFinalizers asks more than is asked of a custom object: a domain, but for Kubernetes' own names.
+func ValidateCoreFinalizers(at report.Field, finalizers []string) {
 	validateFinalizers(at, finalizers)
 	for i, name := range finalizers {
 		if label.Name.Fault(name) == "" && name != "kubernetes" && name != "orphan" && name != "foregroundDeletion" {
-			at.Index(i).Report(finalizerRule, "%q has no domain, which a pod's finalizer needs; write one such as example.com/cleanup", name)
+			at.Index(i).Report(finalizerRule, "%q has no domain, which this finalizer needs; write one such as example.com/cleanup", name)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (c *checker) validateContainer(at report.Field, container *kubev1.Container
 	if name := container.GetName(); at.Needs(containerNameRule, "name", name) && label.DNSLabel.Validate(at.Child("name"), containerNameRule, name) {
 		once(at.Child("name"), containerNameRule, names, name)
 	}
-	validateImage(at, container)
+	c.validateImage(at, container)
 	if policy := container.GetTerminationMessagePolicy(); policy != "" {
 		at.Child("terminationMessagePolicy").OneOf(policyRule, policy, "File", "FallbackToLogsOnError")
 	}
@@ -87,12 +87,12 @@ func (c *checker) validateContainer(at report.Field, container *kubev1.Container
 	}
 }
 
-func validateImage(at report.Field, container *kubev1.Container) {
+func (c *checker) validateImage(at report.Field, container *kubev1.Container) {
 	image := container.GetImage()
 	switch trimmed := strings.TrimSpace(image); {
 	case !at.Needs(imageRule, "image", image):
 	case trimmed != image:
-		at.Child("image").Suggest(imageRule, trimmed, "%q has space around it; remove that", image)
+		at.In(c.podStage).Child("image").Suggest(imageRule, trimmed, "%q has space around it; remove that", image)
 	case report.Placeholder(image) != "":
 		at.Child("image").Report(imagePlaceholderRule, "no node can pull %q", image)
 	}

@@ -55,19 +55,57 @@ type checker struct {
 	Pod
 	// root has the fields metadata and spec; at is the latter.
 	root, at report.Field
-	volumes  map[string]*kubev1.Volume
+	// isTemplate says that the API server sees a template first. podStage is where it sees the pod itself.
+	isTemplate bool
+	podStage   report.Stage
+	volumes    map[string]*kubev1.Volume
 	// volumeNamesIntact says that no volume lost its name to another mistake.
 	volumeNamesIntact bool
 	claims            map[string]bool
 }
 
-// Validate checks a pod. root is the template that it was made from.
+// Validate is ValidateAt the launch, for a caller that checks the restart policy and that there is a container.
 func Validate(root report.Field, pod Pod) {
-	root = root.In(report.Launch)
-	c := checker{Pod: pod, root: root, at: root.Child("spec")}
+	c := newChecker(root, report.Launch, pod)
+	c.validate()
+}
+
+// ValidateAt checks a pod that the API server sees at the given stage. root has the fields metadata and spec.
+func ValidateAt(root report.Field, stage report.Stage, pod Pod) {
+	c := newChecker(root, stage, pod)
+	c.validateEssentials()
+	c.validate()
+}
+
+// ValidateTemplate checks a template that the API server sees at the given stage, and the pods that are made from it.
+// A few mistakes pass in a template, and are refused only at the launch of its pods.
+func ValidateTemplate(root report.Field, stage report.Stage, pod Pod) {
+	c := newChecker(root, stage, pod)
+	c.isTemplate, c.podStage = true, report.Launch
+	c.validateEssentials()
+	c.validate()
+}
+
+func newChecker(root report.Field, stage report.Stage, pod Pod) checker {
+	root = root.In(stage)
+	pod.Spec = OrEmpty(pod.Spec)
+	return checker{Pod: pod, root: root, at: root.Child("spec"), podStage: stage}
+}
+
+func (c *checker) validateEssentials() {
+	if len(c.Spec.GetContainers()) == 0 {
+		c.at.Child("containers").Report(settingRule, "the pod has no container; add one")
+	}
+	if policy := c.Spec.GetRestartPolicy(); policy != "" {
+		c.at.Child("restartPolicy").OneOf(settingRule, policy, "Always", "OnFailure", "Never")
+	}
+}
+
+func (c *checker) validate() {
+	root, pod := c.root, c.Pod
 	label.Validate(root.Child("metadata").Child("labels"), pod.Labels)
 	meta.ValidateAnnotations(root.Child("metadata").Child("annotations"), pod.Annotations)
-	meta.ValidatePodFinalizers(root.Child("metadata").Child("finalizers"), pod.Finalizers)
+	meta.ValidateCoreFinalizers(root.In(c.podStage).Child("metadata").Child("finalizers"), pod.Finalizers)
 	c.validateAnnotations()
 	c.validateVolumes()
 	c.validateClaims()
@@ -135,7 +173,7 @@ func (c *checker) validateSettings() {
 	if name := spec.GetNodeName(); name != "" {
 		label.Subdomain.Validate(at.Child("nodeName"), referenceRule, name)
 		if len(spec.GetSchedulingGates()) > 0 {
-			at.Child("nodeName").Report(settingRule, "a pod with scheduling gates cannot name its node; remove one of the two")
+			at.In(c.podStage).Child("nodeName").Report(settingRule, "a pod with scheduling gates cannot name its node; remove one of the two")
 		}
 	}
 	if spec.RuntimeClassName != nil {

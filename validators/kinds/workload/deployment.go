@@ -1,0 +1,69 @@
+package workload
+
+import (
+	"cmp"
+
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/apps"
+	"github.com/validatord/validatord/validators/internal/kind"
+	"github.com/validatord/validatord/validators/internal/pod"
+	"github.com/validatord/validatord/validators/internal/report"
+)
+
+const (
+	defaultProgressSeconds = 600
+	templateHashLabel      = "pod-template-hash"
+)
+
+func validateDeployment(in kind.Input[*kubev1.Deployment]) kind.Facts {
+	at, spec := in.Root.In(report.Admission).Child("spec"), pod.OrEmpty(in.Object.GetSpec())
+	validateFinalizers(in.Root, in.Object)
+	apps.NotNegative(at, "replicas", spec.GetReplicas())
+	apps.NotNegative(at, "minReadySeconds", spec.GetMinReadySeconds())
+	apps.NotNegative(at, "revisionHistoryLimit", spec.GetRevisionHistoryLimit())
+	validateProgressDeadline(at, spec)
+	validateDeploymentStrategy(at.Child("strategy"), spec.GetStrategy())
+
+	template := pod.FromTemplate(spec.GetTemplate())
+	apps.ValidateSelector(at, spec.GetSelector(), template.Labels)
+	template = template.WithDefaultLabels(map[string]string{templateHashLabel: "hash"})
+	apps.ValidateLongRunning(at, report.Admission, template)
+	role := pod.Role{Count: apps.Replicas(spec.Replicas), Pod: template}
+	return factsOf(at.Child("template"), role, spec.GetPaused())
+}
+
+func validateProgressDeadline(at report.Field, spec *kubev1.DeploymentSpec) {
+	ready, deadlineAt := max(spec.GetMinReadySeconds(), 0), at.Child("progressDeadlineSeconds")
+	switch deadline := spec.GetProgressDeadlineSeconds(); {
+	case spec.ProgressDeadlineSeconds != nil && deadline <= ready && at.Child("minReadySeconds").Intact():
+		deadlineAt.Report(apps.RolloutRule, "%d is too low; write more than minReadySeconds, %d", deadline, ready)
+	case spec.ProgressDeadlineSeconds == nil && ready >= defaultProgressSeconds && deadlineAt.Intact():
+		at.Child("minReadySeconds").Report(apps.RolloutRule,
+			"%d is not below progressDeadlineSeconds, which is %d by default; raise that", ready, defaultProgressSeconds)
+	}
+}
+
+func validateDeploymentStrategy(at report.Field, strategy *kubev1.DeploymentStrategy) {
+	kind, rolling := cmp.Or(strategy.GetType(), apps.RollingUpdate), strategy.GetRollingUpdate()
+	known := at.Child("type").OneOf(apps.RolloutRule, kind, apps.RollingUpdate, "Recreate")
+	if !known || rolling == nil {
+		return
+	}
+	at = at.Child("rollingUpdate")
+	if kind != apps.RollingUpdate {
+		at.Report(apps.RolloutRule, "type %s has no rolling update; remove one of the two", kind)
+		return
+	}
+	surge, _, surgeIsValid := apps.ValidateAmount(at.Child("maxSurge"), apps.RolloutRule, rolling.GetMaxSurge())
+	noneUnavailable, _ := apps.ValidateShare(at.Child("maxUnavailable"), rolling.GetMaxUnavailable())
+	// Each is 25% if it is left out.
+	bothGiven := rolling.MaxSurge != nil && rolling.MaxUnavailable != nil
+	if bothGiven && noneUnavailable && surgeIsValid && surge == 0 {
+		reportNoProgress(at)
+	}
+}
+
+func reportNoProgress(rollingAt report.Field) {
+	rollingAt.Child("maxUnavailable").Report(apps.RolloutRule,
+		"with maxSurge and maxUnavailable both 0, no pod could ever be replaced; raise one")
+}
