@@ -19,6 +19,9 @@ type Config struct {
 	// With a certificate and its key, both listeners speak only TLS. With a client CA, callers need a certificate.
 	CertFile, KeyFile, ClientCAFile string
 
+	// KubernetesVersion, such as "1.35", is assumed for reviews, and for requests that give none.
+	KubernetesVersion string
+
 	Limits validators.Limits
 	// RequestBytes bounds one body or message.
 	RequestBytes int

@@ -40,13 +40,16 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, validator: validators.New(config.Limits), health: health.NewServer()}
+	validator, err := validators.New(config.Limits).ForKubernetes(config.KubernetesVersion)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{config: config, validator: validator, health: health.NewServer()}
 	if err := s.checkAdmissionRules(); err != nil {
 		return nil, err
 	}
 	validators.Warm()
 	s.gate = &gate{config: &s.config}
-	var err error
 	if config.CertFile != "" {
 		if s.certificates, err = loadCertificates(&s.config); err != nil {
 			return nil, err

@@ -26,11 +26,22 @@ func (v *Validator) newSettings(request objectOptions, namespace string) (settin
 	if err != nil {
 		return settings{}, err
 	}
-	var supported bool
-	options.Kubernetes, supported = kubeversion.Parse(request.GetKubernetesVersion())
-	if !supported {
-		return settings{}, badRequest("kubernetes_version",
-			"%q is not supported; write one from %s, or leave it out", request.GetKubernetesVersion(), kubeversion.All)
+	options.Kubernetes, err = v.parseKubernetesVersion(request.GetKubernetesVersion())
+	if err != nil {
+		return settings{}, err
 	}
-	return settings{options, request.GetUnknownFields(), namespace}, checkEnum("unknown_fields", request.GetUnknownFields())
+	unknownFields := request.GetUnknownFields()
+	return settings{options, unknownFields, namespace}, checkEnum("unknown_fields", unknownFields)
+}
+
+func (v *Validator) parseKubernetesVersion(version string) (kubeversion.Set, error) {
+	if version == "" && v.kubernetes != 0 {
+		return v.kubernetes, nil
+	}
+	releases, supported := kubeversion.Parse(version)
+	if !supported {
+		return 0, badRequest("kubernetes_version",
+			"%q is not supported; write one from %s, or leave it out", version, kubeversion.All)
+	}
+	return releases, nil
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
 	"github.com/validatord/validatord/validators/internal/schema"
@@ -27,19 +28,40 @@ type Limits struct {
 	BatchItems int
 	// Violations is how many violations one result lists. The rest are counted.
 	Violations int
-	// Comparisons bounds the steps of holding selectors against nodes, and jobs against pools.
+	// Comparisons bounds the steps of comparing selectors with nodes, and jobs with pools.
 	Comparisons int
+	// Values bounds the keys and values in all texts of one request, with aliases expanded.
+	Values int
+	// ReplyBytes bounds one reply, as protobuf and as JSON.
+	ReplyBytes int
 }
+
+// ValuesPerItem is how many values an item of a list counts as, since it is that much more work to check.
+const ValuesPerItem = manifest.ValuesPerItem
 
 // DefaultLimits returns the limits that zero fields take.
 func DefaultLimits() Limits {
-	return Limits{DocumentBytes: 3 << 20, Depth: 100, Documents: 20_000, BatchItems: 1000, Violations: 200, Comparisons: 20_000_000}
+	return Limits{
+		DocumentBytes: 3 << 20,
+		Depth:         100,
+		Documents:     20_000,
+		BatchItems:    1000,
+		Violations:    200,
+		Comparisons:   20_000_000,
+		Values:        1 << 20,
+		// This is the most that a gRPC client reads, unless it is told otherwise.
+		ReplyBytes: 4 << 20,
+	}
 }
 
 // Validator answers requests.
 type Validator struct {
 	limits Limits
 	text   manifest.Limits
+	// kubernetes stands in for a request's kubernetes_version. Zero stands for all.
+	kubernetes kubeversion.Set
+	// budget is set only in the copy that begin makes for one request.
+	budget *budget
 }
 
 // New returns a Validator with the given limits.
@@ -52,15 +74,30 @@ func New(limits Limits) *Validator {
 		BatchItems:    cmp.Or(limits.BatchItems, usual.BatchItems),
 		Violations:    cmp.Or(limits.Violations, usual.Violations),
 		Comparisons:   cmp.Or(limits.Comparisons, usual.Comparisons),
+		Values:        cmp.Or(limits.Values, usual.Values),
+		ReplyBytes:    cmp.Or(limits.ReplyBytes, usual.ReplyBytes),
 	}
-	return &Validator{limits, manifest.Limits{Bytes: limits.DocumentBytes, Depth: limits.Depth}}
+	return &Validator{limits: limits, text: manifest.Limits{Bytes: limits.DocumentBytes, Depth: limits.Depth}}
+}
+
+// ForKubernetes returns a Validator that assumes a version, such as "1.35", for requests that give none.
+func (v *Validator) ForKubernetes(version string) (*Validator, error) {
+	releases, err := v.parseKubernetesVersion(version)
+	if err != nil {
+		return nil, err
+	}
+	assuming := *v
+	assuming.kubernetes = releases
+	return &assuming, nil
 }
 
 // Warm does the set-up that would otherwise take some milliseconds of the first check.
 func Warm() { schema.Prepare() }
 
 // ListRules returns the rule catalogue.
-func (*Validator) ListRules(_ context.Context, request *validatordv1.ListRulesRequest) (*validatordv1.ListRulesResponse, error) {
+func (*Validator) ListRules(
+	_ context.Context, request *validatordv1.ListRulesRequest,
+) (*validatordv1.ListRulesResponse, error) {
 	response := new(validatordv1.ListRulesResponse)
 	for _, rule := range report.Rules(request.GetPrefix()) {
 		response.Rules = append(response.Rules, rule.Proto())

@@ -51,6 +51,8 @@ func addServerFlags(flags *pflag.FlagSet, c *server.Config) {
 	flags.StringVar(&c.KeyFile, "tls-key-file", "", "PEM key of the certificate")
 	flags.StringVar(&c.ClientCAFile, "tls-client-ca-file", "", "PEM authorities; with them, callers need a client certificate")
 
+	addKubernetesVersion(flags, &c.KubernetesVersion)
+
 	addDocumentLimits(flags, &c.Limits)
 	addLimit(flags, &c.Limits.Documents, "max-documents", "documents in one request")
 	addLimit(flags, &c.Limits.BatchItems, "max-batch-items", "items in one batch")

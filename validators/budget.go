@@ -1,0 +1,111 @@
+package validators
+
+import "context"
+
+// A request is large once it passes one of these. Up to there it takes a few milliseconds, and about 1 MiB.
+const (
+	// SmallValues is the most values that a request may have without being large.
+	SmallValues      = 8192
+	smallComparisons = 200_000
+	smallReplyBytes  = 512 << 10
+)
+
+// Queue lets a server bound how many large requests are worked on at once. Bytes do not tell which those are:
+// a short text of aliases may expand to a great many values, and a short request may draw a long reply.
+type Queue interface {
+	// Wait returns when the request may go on. An error ends the request.
+	Wait(ctx context.Context) error
+}
+
+// QueueKey is the key under which a request's context may hold a Queue.
+type QueueKey struct{}
+
+// budget counts what one request has cost, over all its items, documents and aliases. One goroutine uses it.
+// A nil budget never runs out.
+type budget struct {
+	ctx    context.Context //nolint:containedctx // A budget lives as long as one request.
+	limits *Limits
+
+	values, comparisons, replyBytes int
+	isLarge                         bool
+	// err is why the work must stop.
+	err error
+}
+
+// begin returns a Validator for one request, with a budget of its own. The items of a batch share the batch's.
+func (v *Validator) begin(ctx context.Context) *Validator {
+	if v.budget != nil {
+		return v
+	}
+	request := &struct {
+		Validator
+		own budget
+	}{*v, budget{ctx: ctx, limits: &v.limits}}
+	request.budget = &request.own
+	return &request.Validator
+}
+
+// Err returns why the work must stop: the budget has run out, or the caller has gone.
+func (b *budget) Err() error {
+	if b == nil {
+		return nil
+	}
+	if b.err == nil {
+		b.err = b.ctx.Err()
+	}
+	return b.err
+}
+
+// Expect is called before values are read. It returns an error if there is no room for them.
+func (b *budget) Expect(values int) error {
+	if b == nil {
+		return nil
+	}
+	if b.values+values > b.limits.Values && b.err == nil {
+		b.err = b.limits.TooManyValues()
+	}
+	if b.values+values > SmallValues {
+		b.becomeLarge()
+	}
+	return b.Err()
+}
+
+// Spend counts values that are about to be checked.
+func (b *budget) Spend(values int) error {
+	if b == nil {
+		return nil
+	}
+	b.values += values
+	return b.Expect(0)
+}
+
+// compare counts comparisons that are about to be made. field is the part of the request that asks for them.
+func (b *budget) compare(field string, comparisons int) error {
+	if b == nil {
+		return nil
+	}
+	b.comparisons += comparisons
+	if b.comparisons > b.limits.Comparisons && b.err == nil {
+		b.err = overLimit(field, "the request is over the limit of %d comparisons; send less at once", b.limits.Comparisons)
+	}
+	if b.comparisons > smallComparisons {
+		b.becomeLarge()
+	}
+	return b.Err()
+}
+
+func (b *budget) becomeLarge() {
+	if b.isLarge || b.err != nil {
+		return
+	}
+	b.isLarge = true
+	if queue, ok := b.ctx.Value(QueueKey{}).(Queue); ok {
+		b.err = queue.Wait(b.ctx)
+	}
+}
+
+// TooManyValues returns the refusal of a request that is over the limit on values. A transport may count them too.
+func (l Limits) TooManyValues() error {
+	return overLimit("", "the request is over the limit of %d values, where aliases are expanded and "+
+		"a list item counts as %d; send less at once", l.Values, ValuesPerItem)
+}
