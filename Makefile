@@ -38,6 +38,7 @@ run: build ## Serve gRPC on 127.0.0.1:9090 and REST on 127.0.0.1:8080
 
 test: ## Run the tests; TESTFLAGS=-race adds the race detector
 	go test $(TESTFLAGS) ./...
+	go -C tools test ./...
 
 e2e: python-stubs ## Test the program, clients and chart against APISERVER; needs kubectl, helm and promtool
 	APISERVER=$(abspath $(APISERVER)) go test -tags e2e -count 1 $(TESTFLAGS) ./internal/e2e

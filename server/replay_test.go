@@ -34,7 +34,10 @@ type call struct {
 
 func callFor(kind string) call {
 	if cases.KindNamed(kind).IsJob {
-		return call{"ValidateJob", "/v1/jobs:validate", "job", new(validatordv1.ValidateJobRequest), new(validatordv1.ValidateJobResponse)}
+		return call{
+			"ValidateJob", "/v1/jobs:validate", "job",
+			new(validatordv1.ValidateJobRequest), new(validatordv1.ValidateJobResponse),
+		}
 	}
 	return call{
 		"ValidateProvisioning", "/v1/provisioning:validate", "provisioning",
@@ -49,7 +52,8 @@ func (r running) overGRPC(t *testing.T, c cases.Manifest, convert func([]byte) p
 	if c.OldObject != nil {
 		cases.Set(call.request, "previous", convert(c.OldObject))
 	}
-	if err := r.conn.Invoke(t.Context(), "/validatord.v1.ValidatorService/"+call.method, call.request, call.reply); err != nil {
+	method := "/validatord.v1.ValidatorService/" + call.method
+	if err := r.conn.Invoke(t.Context(), method, call.request, call.reply); err != nil {
 		t.Fatal(err)
 	}
 	return call.reply.GetViolations()
@@ -79,7 +83,9 @@ func TestManifestsGetOneVerdictOverEveryTransport(t *testing.T) {
 	r, typed := start(t), 0
 	for _, c := range cases.Manifests() {
 		t.Run(c.ID, func(t *testing.T) {
-			want := r.overGRPC(t, c, func(text []byte) proto.Message { return &validatordv1.Manifest{Text: string(cases.YAML(text))} })
+			want := r.overGRPC(t, c, func(text []byte) proto.Message {
+				return &validatordv1.Manifest{Text: string(cases.YAML(text))}
+			})
 			checkRecord(t, c, want)
 			same(t, "typed REST", r.overREST(t, c), want)
 			if c.OldObject == nil {
@@ -90,7 +96,8 @@ func TestManifestsGetOneVerdictOverEveryTransport(t *testing.T) {
 				same(t, "a file over REST", file.GetDocuments()[0].GetViolations(), want)
 			}
 			// Protobuf has no unknown field, no wrong type, and no map that is present and empty.
-			if _, fits := cases.Typed(c.Kind(), c.Object); fits && !bytes.Contains(c.Object, []byte(`"nodeSelector":{}`)) {
+			_, fits := cases.Typed(c.Kind(), c.Object)
+			if fits && !bytes.Contains(c.Object, []byte(`"nodeSelector":{}`)) {
 				typed++
 				same(t, "typed gRPC", r.overGRPC(t, c, func(text []byte) proto.Message {
 					message, _ := cases.Typed(c.Kind(), text)
@@ -136,7 +143,8 @@ func checkRecord(t *testing.T, c cases.Manifest, found violations) {
 		t.Errorf("want only a warning under %s: %v", c.Warn, found)
 	case c.Later != "" && !has(func(v *validatordv1.Violation) bool { return v.Stage != nil && under(v, c.Later) }):
 		t.Errorf("want an error under %s: %v", c.Later, found)
-	case c.Base && hasError, c.Quiet && has(func(v *validatordv1.Violation) bool { return v.GetField() != "apiVersion" }):
+	case c.Base && hasError,
+		c.Quiet && has(func(v *validatordv1.Violation) bool { return v.GetField() != "apiVersion" }):
 		t.Errorf("want nothing: %v", found)
 	}
 }

@@ -77,7 +77,8 @@ func reportVersion(at report.Field, k *kind.Kind, apiVersion string) {
 	current := k.APIVersion()
 	switch owner := k.Foreign[apiVersion]; {
 	case owner != "":
-		at.Report(otherOperatorRule, "%s %s belongs to %s, so it was not checked; %s would be", apiVersion, k.Name, owner, current)
+		at.Report(otherOperatorRule, "%s %s belongs to %s, so it was not checked; %s would be",
+			apiVersion, k.Name, owner, current)
 	case apiVersion == "":
 		at.Suggest(versionRule, current, "there is no apiVersion, or it is not a string; write %s", current)
 	case meansGroupOf(k, apiVersion):
@@ -107,7 +108,8 @@ func reportNearKind(at report.Field, apiVersion, name string) *kind.Kind {
 		}
 		return nil
 	}
-	at.CertainIfCase(name, meant.Name).Refuse(kindRule, meant.Name, "%q is not a kind; did you mean %s?", name, meant.Name)
+	at = at.CertainIfCase(name, meant.Name)
+	at.Refuse(kindRule, meant.Name, "%q is not a kind; did you mean %s?", name, meant.Name)
 	if !meant.Serves(group, version) {
 		return nil
 	}

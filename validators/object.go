@@ -65,8 +65,8 @@ func (s settings) fromDocument(k *kind.Kind, document *manifest.Document) object
 
 func (o *object) schemaOptions() schema.Options {
 	options := schema.Options{
-		Schema: o.kind.Schema(o.version), UnknownFields: o.unknownFields, DecodedAt: o.kind.DecodedAt, Moved: o.kind.Moved,
-		MayBeRewritten: o.kind.Mutate != nil,
+		Schema: o.kind.Schema(o.version), UnknownFields: o.unknownFields, DecodedAt: o.kind.DecodedAt,
+		Moved: o.kind.Moved, MayBeRewritten: o.kind.Mutate != nil,
 	}
 	if o.kind.Purpose == kind.Context {
 		// Such a kind's message holds only the fields that we need.

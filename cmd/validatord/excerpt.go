@@ -30,9 +30,11 @@ func mayShow(chunk validators.Chunk, documents []*validatordv1.Document) bool {
 	if slices.ContainsFunc(documents, func(d *validatordv1.Document) bool { return d.GetKind() != "" }) {
 		return true
 	}
-	return !strings.Contains(chunk.Text, "items") && slices.ContainsFunc(validators.Kinds(), func(k validators.Kind) bool {
-		return strings.Contains("\n"+chunk.Text, "\nkind: "+k.Name) || strings.Contains(chunk.Text, `"kind": "`+k.Name+`"`)
-	})
+	isNamed := func(kind validators.Kind) bool {
+		return strings.Contains("\n"+chunk.Text, "\nkind: "+kind.Name) ||
+			strings.Contains(chunk.Text, `"kind": "`+kind.Name+`"`)
+	}
+	return !strings.Contains(chunk.Text, "items") && slices.ContainsFunc(validators.Kinds(), isNamed)
 }
 
 // lineOf returns the line of a violation of the i-th document, or "" if there is nothing to see on it.
@@ -80,5 +82,6 @@ func excerpt(line string, column int) (before, value, after string) {
 			}
 		}
 	}
-	return display.Escape(before), display.Escape(display.Clip(rest[:end], shownAround)), display.Escape(display.Clip(rest[end:], shownAround))
+	value, after = display.Clip(rest[:end], shownAround), display.Clip(rest[end:], shownAround)
+	return display.Escape(before), display.Escape(value), display.Escape(after)
 }

@@ -45,7 +45,8 @@ func TestNoSecretReachesAnyFormat(t *testing.T) {
 }
 
 func TestAnExcerptKeepsWhatIsNoSecret(t *testing.T) {
-	const pool = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata:\n  name: p\n  labels: {api-token: HUSH, tier: no}\n"
+	const pool = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata:\n  name: p\n" +
+		"  labels: {api-token: HUSH, tier: no}\n"
 	if got := invoke(t, []byte(pool), "check", "-"); !strings.Contains(got.stdout, "labels: {api-token: ****") {
 		t.Error(got.stdout)
 	}

@@ -62,7 +62,9 @@ func (c Call) Body() []byte {
 // The recorded cases.
 var (
 	Manifests = sync.OnceValue(func() []Manifest { return readLines[Manifest](OfKinds("cases.jsonl")...) })
-	Calls     = sync.OnceValue(func() []Call { return readLines[Call](must(testdata.ReadFile("testdata/calls.jsonl"))) })
+	Calls     = sync.OnceValue(func() []Call {
+		return readLines[Call](must(testdata.ReadFile("testdata/calls.jsonl")))
+	})
 )
 
 // root is the module's folder. It is found at the start, since a test may change its own.

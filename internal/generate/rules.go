@@ -38,7 +38,8 @@ func rulesPage() string {
 			level = "Error, " + strings.ToLower(strings.TrimPrefix(rule.GetStage().String(), "STAGE_"))
 		}
 		fmt.Fprintf(&body, "\n### %s\n\n**%s.** %s\n\n%s\n\n```yaml\n%s\n```\n",
-			rule.GetId(), level, markdown.Replace(rule.GetSummary()), markdown.Replace(rule.GetRemedy()), rule.GetExample())
+			rule.GetId(), level, markdown.Replace(rule.GetSummary()),
+			markdown.Replace(rule.GetRemedy()), rule.GetExample())
 	}
 	return introduction + "\n" + strings.Join(contents, " · ") + "\n" + body.String()
 }

@@ -57,10 +57,12 @@ func (c *comparison) field(path string, f *field, property *schema, required boo
 		c.conflicts = append(c.conflicts, fmt.Sprintf("%s has %q, and the CRD %q", path, ours, theirs))
 	}
 	element, known := property.element(), c.messages[f.element]
-	switch scalar := element.scalarType(); {
-	case f.shape != property.shape(), scalar != "" && scalar != f.element, scalar == "" && known == nil && !element.FreeForm:
+	scalar := element.scalarType()
+	hasFields := scalar == "" && !element.FreeForm
+	switch {
+	case f.shape != property.shape(), scalar != "" && scalar != f.element, hasFields && known == nil:
 		c.conflicts = append(c.conflicts, path+" has another type")
-	case scalar == "" && !element.FreeForm:
+	case hasFields:
 		c.message(known, element)
 	}
 }

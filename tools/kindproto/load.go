@@ -22,8 +22,9 @@ func load(ctx context.Context, protoDir, importDir string) (*protos, error) {
 		relative, _ := filepath.Rel(protoDir, path)
 		paths[i] = filepath.ToSlash(relative)
 	}
+	resolver := &protocompile.SourceResolver{ImportPaths: []string{protoDir, importDir}}
 	compiler := protocompile.Compiler{
-		Resolver:       protocompile.WithStandardImports(&protocompile.SourceResolver{ImportPaths: []string{protoDir, importDir}}),
+		Resolver:       protocompile.WithStandardImports(resolver),
 		SourceInfoMode: protocompile.SourceInfoStandard,
 	}
 	compiled, err := compiler.Compile(ctx, paths...)
@@ -33,7 +34,9 @@ func load(ctx context.Context, protoDir, importDir string) (*protos, error) {
 	all := &protos{messages: map[string]*message{}}
 	for _, descriptor := range compiled {
 		options, _ := descriptor.Options().(*descriptorpb.FileOptions)
-		loaded := &file{path: descriptor.Path(), protoPackage: string(descriptor.Package()), goPackage: options.GetGoPackage()}
+		loaded := &file{
+			path: descriptor.Path(), protoPackage: string(descriptor.Package()), goPackage: options.GetGoPackage(),
+		}
 		for i := range descriptor.Messages().Len() {
 			m := loadMessage(loaded, descriptor.Messages().Get(i))
 			loaded.messages = append(loaded.messages, m)

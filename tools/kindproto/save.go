@@ -104,7 +104,9 @@ func printList(name string, items []string) string {
 
 func (f *field) print(in *file) string {
 	element := strings.TrimPrefix(f.element, in.protoPackage+".")
-	declared := [...]string{single: "optional " + element, list: "repeated " + element, entries: "map<string, " + element + ">"}[f.shape]
+	declared := [...]string{
+		single: "optional " + element, list: "repeated " + element, entries: "map<string, " + element + ">",
+	}[f.shape]
 	options := f.options
 	if f.jsonName != defaultJSONName(f.name) {
 		options = slices.Concat([]string{"json_name = " + strconv.Quote(f.jsonName)}, options)

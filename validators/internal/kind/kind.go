@@ -53,7 +53,8 @@ type Kind struct {
 
 	// Deprecated are older versions that are still served. They draw a warning, and are checked.
 	Deprecated []string
-	// Retired are the apiVersions, in other groups, that once served the kind. Any other version of Group is an error too.
+	// Retired are the apiVersions, in other groups, that once served the kind.
+	// Any version of Group that is not served is an error too.
 	Retired []string
 	// Foreign says, by apiVersion, which other operator has a kind of the same name. Its objects are skipped.
 	Foreign map[string]string

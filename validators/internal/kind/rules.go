@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/validatord/validatord/validators/internal/demand"
+	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/meta"
 	"github.com/validatord/validatord/validators/internal/placement"
 	"github.com/validatord/validatord/validators/internal/pod"
@@ -18,6 +19,8 @@ type Input[O meta.Object] struct {
 	// Object must not be changed. Previous is the stored version, or nil unless this is an update.
 	Object, Previous O
 	Namespace        meta.Namespace
+	// Limits bound the reading of a document that stands inside a string.
+	Limits manifest.Limits
 }
 
 // Facts are what the rules of a kind tell the checks across objects. Functions are called only if the object is valid.
@@ -45,7 +48,9 @@ func RulesOf[O meta.Object](validate func(Input[O]) Facts) Rules {
 	return Rules{reflect.TypeFor[O](), func(in Input[meta.Object]) Facts {
 		object, _ := in.Object.(O)
 		previous, _ := in.Previous.(O)
-		return validate(Input[O]{Root: in.Root, Object: object, Previous: previous, Namespace: in.Namespace})
+		return validate(Input[O]{
+			Root: in.Root, Object: object, Previous: previous, Namespace: in.Namespace, Limits: in.Limits,
+		})
 	}}
 }
 

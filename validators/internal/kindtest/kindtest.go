@@ -23,7 +23,8 @@ var Validator = validators.New(validators.Limits{})
 // Check returns the verdict on a file of documents.
 func Check(tb testing.TB, documents ...[]byte) *validatordv1.ValidateManifestsResponse {
 	tb.Helper()
-	response, err := Validator.ValidateManifests(tb.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(documents...)})
+	request := &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(documents...)}
+	response, err := Validator.ValidateManifests(tb.Context(), request)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -72,7 +73,8 @@ func Expect(t *testing.T, name string, violations []*validatordv1.Violation, wan
 // ExpectRefusal fails unless the error refuses a request at the field.
 func ExpectRefusal(t *testing.T, err error, field string, overLimit bool) {
 	t.Helper()
-	if bad, ok := errors.AsType[*validators.RequestError](err); !ok || bad.Field != field || bad.OverLimit != overLimit {
+	bad, ok := errors.AsType[*validators.RequestError](err)
+	if !ok || bad.Field != field || bad.OverLimit != overLimit {
 		t.Errorf("got %#v, want a refusal of %q with OverLimit %t", err, field, overLimit)
 	}
 }

@@ -97,7 +97,9 @@ func (d *Document) Edit(path report.Path, change report.Change) *validatordv1.Fi
 	if !change.Verbatim {
 		replacement = spell(change.Text, target.Kind, quote)
 	}
-	return &validatordv1.Fix{Line: target.Line, Column: target.Column, EndColumn: target.Column + length, Replacement: replacement}
+	return &validatordv1.Fix{
+		Line: target.Line, Column: target.Column, EndColumn: target.Column + length, Replacement: replacement,
+	}
 }
 
 // hasSibling reports whether a key would take the place of another.
@@ -119,5 +121,6 @@ func spell(text string, was Kind, quote string) string {
 
 // isPlain reports whether text is safe with no quotes, even between brackets.
 func isPlain(text string) bool {
-	return text != "" && !strings.ContainsAny(text, " ,[]{}#&*!|>'\"%@`?") && !strings.HasSuffix(text, ":") && text != "-"
+	hasSyntax := strings.ContainsAny(text, " ,[]{}#&*!|>'\"%@`?") || strings.HasSuffix(text, ":")
+	return !hasSyntax && text != "" && text != "-"
 }

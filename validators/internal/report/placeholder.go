@@ -12,8 +12,8 @@ import (
 // PlaceholderRule takes the place of any rule that a placeholder breaks.
 var PlaceholderRule = Declare(Rule{
 	ID: "manifest.template", Stage: Admission,
-	Summary: "The text is a manifest, not a template for one: no placeholder, such as ${VAR}, $VAR, <<AZ>> or {{ x }}, " +
-		"stands where it would be refused.",
+	Summary: "The text is a manifest, not a template for one: " +
+		"no placeholder, such as ${VAR}, $VAR, <<AZ>> or {{ x }}, stands where it would be refused.",
 	Remedy: "Render the file first, with envsubst, helm template or the like, and check the output. " +
 		"With this rule off, the rest of the document is still checked.",
 	Example: "# NodePool\nmetadata: {name: '${POOL}'}",

@@ -34,7 +34,8 @@ func applyAnnotations(at report.Field, message proto.Message, p *plan) {
 	}
 	for _, violation := range failure.Violations {
 		element := violation.Proto.GetField().GetElements()[0]
-		f := p.byName[message.ProtoReflect().Descriptor().Fields().ByNumber(protoreflect.FieldNumber(element.GetFieldNumber())).JSONName()]
+		number := protoreflect.FieldNumber(element.GetFieldNumber())
+		f := p.byName[message.ProtoReflect().Descriptor().Fields().ByNumber(number).JSONName()]
 		fieldAt := at.Child(f.name)
 		switch element.WhichSubscript() {
 		case validate.FieldPathElement_Index_case:

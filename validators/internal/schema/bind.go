@@ -101,7 +101,7 @@ func (b *binder) object(at report.Field, node *manifest.Node, into reflect.Value
 // unchecked reads what it can of a field, and reports nothing.
 func (b *binder) unchecked(node *manifest.Node, into reflect.Value, f *field) {
 	discarded := report.New(report.Options{MaxViolations: 1})
-	silent := binder{Options: Options{Schema: b.Schema, UnknownFields: validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE}}
+	silent := binder{Options: Options{Schema: b.Schema, UnknownFields: ignoreUnknown}}
 	silent.field(discarded.Root(), node, into, f, byDecoder)
 	discarded.Finish(nil)
 }
@@ -220,7 +220,8 @@ func (b *binder) message(at report.Field, node *manifest.Node, p *plan, how mode
 		return reflect.ValueOf(&kubev1.IntOrString{Value: &kubev1.IntOrString_Name{Name: node.Text}})
 	case p.shape == intOrStringShape:
 		number, _ := node.Int()
-		return reflect.ValueOf(&kubev1.IntOrString{Value: &kubev1.IntOrString_Number{Number: b.narrow(at, node, number)}})
+		value := &kubev1.IntOrString_Number{Number: b.narrow(at, node, number)}
+		return reflect.ValueOf(&kubev1.IntOrString{Value: value})
 	case p.shape == objectMetaShape:
 		how = byDecoder
 	}

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
-	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
@@ -29,7 +28,8 @@ func Check(at report.Field, message proto.Message, binding Binding, options Opti
 	pointer := reflect.ValueOf(message)
 	c.message(at, pointer, options.Schema.planFor(pointer.Type().Elem()), !options.Schema.builtIn)
 	for _, o := range binding.overflows {
-		o.at.In(c.DecodedAt).Refuse(decodeRule, "", "%q does not fit the operator's 32 bits; the most is %d", o.text, math.MaxInt32)
+		o.at.In(c.DecodedAt).Refuse(decodeRule, "",
+			"%q does not fit in 32 bits; the most is %d", o.text, math.MaxInt32)
 	}
 }
 
@@ -52,7 +52,7 @@ func (c *checker) message(at report.Field, pointer reflect.Value, p *plan, inCRD
 		value := structure.Field(f.index)
 		switch {
 		case value.IsNil(), (f.isList || f.isMap) && value.Len() == 0:
-			if inCRD && (f.required || f.requiredInText || f.needsItems) {
+			if inCRD && f.mayBeMissed() {
 				c.missing(at, p, f)
 			}
 		case f.plan != nil || f.format != schemav1.Format_FORMAT_UNSPECIFIED:
@@ -89,10 +89,10 @@ func (c *checker) zero(parent report.Field, p *plan, f *field) {
 
 // partial reports a field that is set, though the kind lacks it in some releases of Kubernetes or in all.
 func (c *checker) partial(at report.Field, f *field) {
-	if c.UnknownFields == validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE {
+	if c.UnknownFields == ignoreUnknown {
 		return
 	}
-	if c.UnknownFields == validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN {
+	if c.UnknownFields == warnOfUnknown {
 		at = at.Lenient()
 	}
 	at.OnlyIn(f.releases.Not()).OnKey().Refuse(unknownRule, "", "there is no field %q here", f.name)
@@ -145,7 +145,8 @@ func (c *checker) listKeys(at report.Field, list reflect.Value, f *field) {
 		if earlier, seen := first[key]; !seen && complete {
 			first[key] = i
 		} else if complete && at.Index(earlier).Child(names[0]).Intact() {
-			at.Index(i).Child(names[0]).Refuse(duplicateRule, "", "item %d has the same %s, %q; remove or change one of them",
+			at.Index(i).Child(names[0]).Refuse(duplicateRule, "",
+				"item %d has the same %s, %q; remove or change one of them",
 				earlier, strings.Join(names, " and "), strings.Join(key[:len(names)], "/"))
 		}
 	}

@@ -33,7 +33,8 @@ func (c *checker) format(at report.Field, text string, f *field, inCRD bool) {
 func refuseTime(at report.Field, text string, inCRD bool, decodedAt report.Stage) {
 	// The CRD's check of a time takes small letters, and the operator's decoder does not.
 	if _, err := time.Parse(time.RFC3339, strings.ToUpper(text)); err == nil && inCRD {
-		at.In(decodedAt).Certain().Refuse(decodeRule, strings.ToUpper(text), "%q cannot be decoded; write T and Z as capitals", text)
+		at.In(decodedAt).Certain().Refuse(decodeRule, strings.ToUpper(text),
+			"%q cannot be decoded; write T and Z as capitals", text)
 	} else {
 		at.Refuse(patternRule, "", "%q has the wrong form; write a time such as 2027-01-31T09:00:00Z", text)
 	}
@@ -68,5 +69,5 @@ func withoutSign(text string) string {
 
 func isDecimal(text string) bool {
 	whole, fraction, _ := strings.Cut(text, ".")
-	return len(whole)+len(fraction) > 0 && strings.Trim(whole, "0123456789") == "" && strings.Trim(fraction, "0123456789") == ""
+	return whole+fraction != "" && strings.Trim(whole+fraction, "0123456789") == ""
 }

@@ -48,10 +48,11 @@ func refuseObject(at report.Field, node *manifest.Node, want manifest.Kind) {
 	case want == manifest.String && at.IsItem() && isOnly:
 		at.Refuse(TypeRule, "", "\": \" makes this item an object, and a string is needed; quote the whole item")
 	case at.IsEntry() && want != manifest.List:
-		at.OnKey().Refuse(TypeRule, "", "this is one level too deep: each entry here is %s, and this one holds further "+
-			"entries; move them up, and remove this key", want)
+		at.OnKey().Refuse(TypeRule, "", "this is one level too deep: each entry here is %s, "+
+			"and this one holds further entries; move them up, and remove this key", want)
 	case isOnly && node.Children[1].Kind == want:
-		at.Refuse(TypeRule, "", "this is one level too deep: %s is needed, and it stands under a key; remove that key", want)
+		at.Refuse(TypeRule, "",
+			"this is one level too deep: %s is needed, and it stands under a key; remove that key", want)
 	case want == manifest.List:
 		at.Refuse(TypeRule, "", "this is an object; write a list, with \"- \" before each item")
 	default:

@@ -41,7 +41,9 @@ const (
 )
 
 var shapes = map[protoreflect.FullName]shape{
-	"validatord.kube.v1.IntOrString": intOrStringShape, "google.protobuf.Struct": structShape, "validatord.kube.v1.ObjectMeta": objectMetaShape,
+	"validatord.kube.v1.IntOrString": intOrStringShape,
+	"google.protobuf.Struct":         structShape,
+	"validatord.kube.v1.ObjectMeta":  objectMetaShape,
 }
 
 type field struct {
@@ -65,6 +67,9 @@ type field struct {
 	// plan is nil unless the values are messages. It is lazy, since one object uses few of the pod types.
 	plan func() *plan
 }
+
+// mayBeMissed reports whether it can be a mistake to leave the field out, or empty.
+func (f *field) mayBeMissed() bool { return f.required || f.requiredInText || f.needsItems }
 
 func messageOf(structure reflect.Value) proto.Message {
 	message, _ := reflect.TypeAssert[proto.Message](structure.Addr())
@@ -96,7 +101,7 @@ func (s *Schema) newPlan(goType reflect.Type) *plan {
 		if f.extra.GetUnchecked() {
 			continue
 		}
-		if f.plan != nil || f.required || f.requiredInText || f.needsItems || f.format != schemav1.Format_FORMAT_UNSPECIFIED {
+		if f.plan != nil || f.mayBeMissed() || f.format != schemav1.Format_FORMAT_UNSPECIFIED {
 			p.walked = append(p.walked, f)
 		}
 		if f.annotated {

@@ -15,8 +15,9 @@ var TypeRule = report.Declare(report.Rule{
 var (
 	unknownRule = report.Declare(report.Rule{
 		ID: "schema.unknown-field", Stage: report.Admission,
-		Summary: "Each field is in the schema. In a Spark pod template, which the CRD leaves free-form, this is a warning.",
-		Remedy:  "Mend the spelling or the indentation. If your cluster's CRD is newer, set unknown fields to warn or ignore.",
+		Summary: "Each field is in the schema. Where a CRD leaves a part free-form, this is a warning.",
+		Remedy: "Mend the spelling or the indentation. " +
+			"If your cluster's CRD is newer, set unknown fields to warn or ignore.",
 		Example: "# NodePool\nspec: {wieght: 10}",
 	})
 	requiredRule = report.Declare(report.Rule{

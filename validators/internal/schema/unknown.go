@@ -9,6 +9,11 @@ import (
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
+const (
+	ignoreUnknown = validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE
+	warnOfUnknown = validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN
+)
+
 // maxMove is how many levels, up and down, a field is looked for away from where it was written.
 const maxMove = 3
 
@@ -16,16 +21,17 @@ const maxMove = 3
 func (b *binder) unknown(at report.Field, key, value *manifest.Node, how mode) {
 	name := key.Key()
 	isStatus := name == "status" && len(b.parents) == 1
-	if isStatus || b.UnknownFields == validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE || how == freeForm && value.Kind == manifest.Null {
+	if isStatus || b.UnknownFields == ignoreUnknown || how == freeForm && value.Kind == manifest.Null {
 		return
 	}
 	fate := ""
-	if how == freeForm || b.UnknownFields == validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN {
+	if how == freeForm || b.UnknownFields == warnOfUnknown {
 		at, fate = at.Lenient(), ", so it has no effect"
 	}
 	if value.Kind == manifest.Null && at.IsVariable() && report.Nearest(name, []string{"name", "value"}) == "" {
 		// The name may be the rest of the value, so it is not repeated.
-		at.Report(unknownRule, "the variable has an unknown field with no value; between braces, quote a value with a comma")
+		at.Report(unknownRule,
+			"the variable has an unknown field with no value; between braces, quote a value with a comma")
 		return
 	}
 	at = at.Child(name).OnKey()

@@ -75,7 +75,8 @@ func (s Scope) Enter(name string) Scope {
 	return open
 }
 
-// IsSecret reports whether a scalar in this scope is a secret. One that stands for a list of variables may hold a value.
+// IsSecret reports whether a scalar in this scope is a secret.
+// One that stands in the place of a list of variables may hold a value too.
 func (s Scope) IsSecret() bool { return s >= variables }
 
 // IsVariable reports whether this is the scope of one variable, with its name and value.

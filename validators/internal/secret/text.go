@@ -29,7 +29,8 @@ func scrub(text string, variablesToo bool) string {
 		return text
 	}
 	var scrubbed strings.Builder
-	for match := optionName().FindStringSubmatchIndex(text); match != nil; match = optionName().FindStringSubmatchIndex(text) {
+	find := optionName().FindStringSubmatchIndex
+	for match := find(text); match != nil; match = find(text) {
 		name, end := text[max(match[2], match[4]):max(match[3], match[5])], match[1]
 		isAssignment := variablesToo && text[end-1] == '=' && variableName().MatchString(name)
 		length := 0
