@@ -92,8 +92,10 @@ func (o *object) validate(previous meta.Object) kind.Facts {
 	if o.kind.Purpose != kind.Context {
 		meta.Validate(o.root, o.message.GetMetadata(), o.kind.Namespaced)
 	}
-	input := kind.Input[meta.Object]{Root: o.root, Object: checked, Previous: previous, Namespace: o.ownNamespace()}
-	return o.kind.Rules.Apply(input)
+	return o.kind.Rules.Apply(kind.Input[meta.Object]{
+		Root: o.root, Object: checked, Previous: previous, Namespace: o.ownNamespace(),
+		Limits: manifest.Limits{Bytes: DefaultLimits().DocumentBytes, Depth: DefaultLimits().Depth},
+	})
 }
 
 func knownRules(list string) []string {
