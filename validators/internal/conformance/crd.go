@@ -17,7 +17,7 @@ import (
 
 	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
 	"github.com/validatord/validatord/internal/cases"
-	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kind"
 )
 
 type crd struct {
@@ -51,20 +51,25 @@ type openAPI struct {
 }
 
 // knownCEL returns a line for each CEL rule that validatord's Go rules stand for: its field and a hash of its text.
-func knownCEL() []string {
-	return strings.Split(strings.TrimSpace(string(slices.Concat(cases.OfKinds("cel.txt")...))), "\n")
+func knownCEL(chosen []*kind.Kind) []string {
+	lines := strings.Split(string(slices.Concat(cases.OfKinds("cel.txt")...)), "\n")
+	return slices.DeleteFunc(lines, func(line string) bool {
+		path, _, _ := strings.Cut(line, " ")
+		name, _, _ := strings.Cut(path, ".")
+		return kindNamed(name, chosen) == nil
+	})
 }
 
 type comparison struct {
 	differences []string
 	cel         []string
-	// lacks are the fields that the current kind is declared not to have, as "Message.jsonName".
-	lacks  []string
-	fields int
+	// version says how the current kind differs from the messages that it shares.
+	version *schemav1.Version
+	fields  int
 }
 
 // compareCRDs lists where the protos and the CRDs in a folder differ.
-func compareCRDs(folder string) (differences []string, fields int, err error) {
+func compareCRDs(folder string, chosen []*kind.Kind) (differences []string, fields int, err error) {
 	paths, _ := filepath.Glob(filepath.Join(folder, "*.yaml"))
 	schemas := map[string]*openAPI{}
 	for _, path := range paths {
@@ -77,39 +82,47 @@ func compareCRDs(folder string) (differences []string, fields int, err error) {
 			return nil, 0, fmt.Errorf("%s: %w", path, err)
 		}
 		for _, version := range definition.Spec.Versions {
-			schemas[definition.Spec.Group+"/"+version.Name+" "+definition.Spec.Names.Kind] = version.Schema.OpenAPIV3Schema
+			apiVersion := definition.Spec.Group + "/" + version.Name
+			schemas[apiVersion+" "+definition.Spec.Names.Kind] = version.Schema.OpenAPIV3Schema
 		}
 	}
 	var c comparison
-	for _, kind := range validators.Kinds() {
-		if kind.BuiltIn {
-			continue
-		}
-		c.lacks = lacksOf(kind)
-		if schema := schemas[kind.APIVersion+" "+kind.Name]; schema == nil {
-			c.differ(kind.Name, "no CRD serves %s", kind.APIVersion)
-		} else {
-			// The API server checks metadata itself, and we leave status alone.
-			schema.Properties["metadata"] = nil
-			schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return name == "metadata" })
-			delete(schema.Properties, "status")
-			c.noteCEL(kind.Name, schema)
-			c.message(kind.Name, schema, kind.New().ProtoReflect().Descriptor())
+	for _, k := range chosen {
+		if !k.BuiltIn {
+			c.kind(k, schemas[k.APIVersion()+" "+k.Name])
 		}
 	}
-	c.compareCEL()
+	c.compareCEL(chosen)
 	return c.differences, c.fields, nil
 }
 
-func lacksOf(kind validators.Kind) []string {
-	options := kind.New().ProtoReflect().Descriptor().Options()
+func (c *comparison) kind(k *kind.Kind, schema *openAPI) {
+	if schema == nil {
+		c.differ(k.Name, "no CRD serves %s", k.APIVersion())
+		return
+	}
+	// The API server checks metadata itself, and we leave status alone.
+	schema.Properties["metadata"] = nil
+	delete(schema.Properties, "status")
+	c.version = versionOf(k)
+	c.noteCEL(k.Name, schema)
+	c.message(k.Name, schema, k.New().ProtoReflect().Descriptor())
+}
+
+func versionOf(k *kind.Kind) *schemav1.Version {
+	options := k.New().ProtoReflect().Descriptor().Options()
 	source, _ := proto.GetExtension(options, schemav1.E_Source).(*schemav1.Source)
 	for _, version := range source.GetVersions() {
-		if version.GetName() == kind.Versions[0] {
-			return version.GetLacks()
+		if version.GetName() == k.Version {
+			return version
 		}
 	}
 	return nil
+}
+
+// listed reports whether one of a version's lists names a field.
+func listed(list []string, field protoreflect.FieldDescriptor) bool {
+	return slices.Contains(list, string(field.Parent().Name())+"."+field.JSONName())
 }
 
 func (c *comparison) differ(path, format string, args ...any) {
@@ -120,7 +133,7 @@ func (c *comparison) message(path string, schema *openAPI, message protoreflect.
 	for i := range message.Fields().Len() {
 		name := message.Fields().Get(i).JSONName()
 		_, inCRD := schema.Properties[name]
-		switch lacking := slices.Contains(c.lacks, string(message.Name())+"."+name); {
+		switch lacking := listed(c.version.GetLacks(), message.Fields().Get(i)); {
 		case inCRD && lacking:
 			c.differ(path+"."+name, "in the CRD, and declared lacking in the proto")
 		case !inCRD && !lacking && path+"."+name != string(message.Name())+".status":
@@ -142,9 +155,16 @@ func (c *comparison) field(path string, schema *openAPI, required bool, field pr
 	theirs, ours := factsOfCRD(schema), factsOfProto(field)
 	// A default is filled in before the field is found missing.
 	theirs.set("required", required && schema.Default == nil)
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(theirs)), maps.Keys(ours))))) {
+	ours.set("required", listed(c.version.GetRequires(), field))
+	if listed(c.version.GetWaives(), field) {
+		delete(ours, "required")
+	}
+	both := maps.Clone(theirs)
+	maps.Copy(both, ours)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
 		if theirs[name] != ours[name] {
-			c.differ(path, "%s is %s in the CRD, and %s in the proto", name, cmp.Or(theirs[name], "not set"), cmp.Or(ours[name], "not set"))
+			c.differ(path, "%s is %s in the CRD, and %s in the proto",
+				name, cmp.Or(theirs[name], "not set"), cmp.Or(ours[name], "not set"))
 		}
 	}
 	c.noteCEL(path, schema)
@@ -166,8 +186,8 @@ func (c *comparison) noteCEL(path string, schema *openAPI) {
 	}
 }
 
-func (c *comparison) compareCEL() {
-	known := knownCEL()
+func (c *comparison) compareCEL(chosen []*kind.Kind) {
+	known := knownCEL(chosen)
 	for _, rule := range c.cel {
 		if !slices.Contains(known, rule) {
 			c.differ(rule, "a CEL rule is new or changed; write it in Go, then add this line to cel.txt")

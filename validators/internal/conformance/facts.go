@@ -37,7 +37,8 @@ func number[N int32 | int64 | uint64](f facts, name string, value *N) {
 func sorted(words []string) string { return strings.Join(slices.Sorted(slices.Values(words)), ",") }
 
 // quantityPattern is how CRDs know a quantity. The schema package has the same test in Go.
-const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`
+const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))` +
+	`(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`
 
 func factsOfCRD(schema *openAPI) facts {
 	f := facts{}
@@ -118,7 +119,9 @@ func factsOfProto(field protoreflect.FieldDescriptor) facts {
 	return f
 }
 
-func (f facts) valueOfProto(prefix string, field protoreflect.FieldDescriptor, rules *validate.FieldRules, extra *schemav1.Field) {
+func (f facts) valueOfProto(
+	prefix string, field protoreflect.FieldDescriptor, rules *validate.FieldRules, extra *schemav1.Field,
+) {
 	kind := field.Kind().String()
 	switch {
 	case extra.GetFormat() == schemav1.Format_FORMAT_QUANTITY:

@@ -1,21 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kind"
 )
 
 // addField gives an object one of the fields that its schema has. This reaches those that no manifest uses.
-func addField(random *rand.Rand, kind string, s spot, others []spot) string {
-	message := messageAt(kind, s.path)
+func addField(random *rand.Rand, k *kind.Kind, s spot, others []spot) string {
+	message := messageAt(k, s.path)
 	fields, _ := s.value.(object)
-	if message == nil || s.path == ".metadata" {
+	if message == nil || message.Fields().Len() == 0 || s.path == ".metadata" {
 		return change(random, s, others)
 	}
 	field := message.Fields().Get(random.IntN(message.Fields().Len()))
@@ -24,9 +24,8 @@ func addField(random *rand.Rand, kind string, s spot, others []spot) string {
 }
 
 // messageAt returns the type of the object at a path, or nil.
-func messageAt(kind, path string) protoreflect.MessageDescriptor {
-	kinds := validators.Kinds()
-	message := kinds[slices.IndexFunc(kinds, func(k validators.Kind) bool { return k.Name == kind })].New().ProtoReflect().Descriptor()
+func messageAt(k *kind.Kind, path string) protoreflect.MessageDescriptor {
+	message := k.New().ProtoReflect().Descriptor()
 	for steps := strings.Split(path, ".")[1:]; len(steps) > 0 && message != nil; steps = steps[1:] {
 		name, _, _ := strings.Cut(steps[0], "[")
 		switch field := message.Fields().ByJSONName(name); {
@@ -41,11 +40,28 @@ func messageAt(kind, path string) protoreflect.MessageDescriptor {
 	return message
 }
 
-func invent(random *rand.Rand, field protoreflect.FieldDescriptor, others []spot) any {
-	if known := borrow(random, others, func(s spot) bool { return s.name == field.JSONName() }); known != nil && random.IntN(4) > 0 {
-		return known
+// isFreeForm reports whether a violation's field lies under one in which the CRD takes anything.
+func isFreeForm(k *kind.Kind, path string) bool {
+	message := k.New().ProtoReflect().Descriptor()
+	for step := range strings.SplitSeq(path, ".") {
+		name, _, _ := strings.Cut(step, "[")
+		if message == nil || message.Fields().ByJSONName(name) == nil {
+			return false
+		}
+		field := message.Fields().ByJSONName(name)
+		if factsOfProto(field)["free form"] != "" {
+			return true
+		}
+		message = cmp.Or(field.MapValue(), field).Message()
 	}
+	return false
+}
+
+func invent(random *rand.Rand, field protoreflect.FieldDescriptor, others []spot) any {
+	known := borrow(random, others, func(s spot) bool { return s.name == field.JSONName() })
 	switch {
+	case known != nil && random.IntN(4) > 0:
+		return known
 	case field.IsMap():
 		return object{texts[random.IntN(len(texts))]: inventOne(random, field.MapValue(), others)}
 	case field.IsList():

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,150 +9,151 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators"
+	"github.com/validatord/validatord/validators/internal/kind"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
-type tally struct{ slips, disagreements, objectsRefused, jobsLaunched, podsRefused int }
-
-// judge asks an API server, only ever by dry run.
+// judge compares validatord's verdicts with those of an API server, on which no operator and no webhook runs.
 type judge struct {
-	client *http.Client
-	host   string
-
-	mu sync.Mutex
-	tally
+	server                    apiServer
+	validator                 *validators.Validator
+	kubernetes                string
+	created, derived, updated tally
 }
 
-func compareSlips(ctx context.Context, kubeconfig string, count int, seed uint64) (tally, error) {
-	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+type violations = []*validatordv1.Violation
+
+// verdict is validatord's, in the two parts that the API server can confirm.
+type verdict struct {
+	// covering holds the errors that may stand for a refusal. If there is one, none has been missed.
+	covering violations
+	// certain holds those that the API server itself must confirm. The others may come from an operator.
+	certain violations
+}
+
+type tally struct {
+	mu                               sync.Mutex
+	compared, refused, disagreements int
+}
+
+func (t *tally) String() string {
+	const format = "%d disagreements in %d, of which the API server refused %d"
+	return fmt.Sprintf(format, t.disagreements, t.compared, t.refused)
+}
+
+func (t *tally) record(what, refusal string, ours verdict) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.compared++
+	if refusal != "" {
+		t.refused++
+	}
+	switch {
+	case refusal != "" && len(ours.covering) == 0:
+		t.disagreements++
+		fmt.Printf("%s\n  only the API server refuses: %.400q\n", what, refusal)
+	case refusal == "" && len(ours.certain) > 0:
+		t.disagreements++
+		first := ours.certain[0]
+		fmt.Printf("%s\n  only validatord refuses: %s %s %q\n", what, first.GetRule(), first.GetField(), first.GetMessage())
+	}
+}
+
+func newJudge(ctx context.Context, o options) (*judge, error) {
+	server, err := connect(o.kubeconfig)
 	if err != nil {
-		return tally{}, err
+		return nil, err
 	}
-	j := &judge{host: config.Host}
-	if j.client, err = rest.HTTPClientFor(config); err != nil {
-		return tally{}, err
+	j := &judge{server: server, validator: validators.New(validators.Limits{}), kubernetes: o.kubernetes}
+	if j.kubernetes == "" {
+		j.kubernetes, err = server.version(ctx)
 	}
-	slips, err := makeSlips(count, seed)
-	if err != nil {
-		return tally{}, err
-	}
+	return j, err
+}
+
+func inParallel(ctx context.Context, samples []sample, compare func(context.Context, sample) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
-	for _, s := range slips {
-		group.Go(func() error { return j.compare(ctx, s) })
+	for _, s := range samples {
+		group.Go(func() error { return compare(ctx, s) })
 	}
-	err = group.Wait()
-	j.slips = count
-	return j.tally, err
+	return group.Wait()
 }
 
-func (j *judge) compare(ctx context.Context, s slip) error {
-	reply, err := validators.New(validators.Limits{}).ValidateManifests(ctx, &validatordv1.ValidateManifestsRequest{Manifests: s.text})
+func (j *judge) compareCreation(ctx context.Context, s sample) error {
+	request := &validatordv1.ValidateManifestsRequest{Manifests: s.text, KubernetesVersion: j.kubernetes}
+	reply, err := j.validator.ValidateManifests(ctx, request)
 	if err != nil {
 		return err
 	}
-	document := reply.GetDocuments()[0]
-	refusal, err := j.create(ctx, s.text, "Strict")
+	found := reply.GetDocuments()[0].GetViolations()
+	created, err := j.create(ctx, s.kind, decode(s.text), strictDryRun)
 	if err != nil {
 		return err
 	}
-	j.record(s, "object", refusal, find(document, byAPIServer), &j.objectsRefused)
-	if refusal != "" || find(document, beforePods) != nil {
+	j.created.record(s.what, created.refusal, admissionVerdict(s.kind, found))
+	stopsEarly := len(errorsAt(report.Admission, found))+len(errorsAt(report.Controller, found)) > 0
+	if created.refusal != "" || stopsEarly || s.kind.Purpose != kind.RunsPods {
 		return nil
 	}
-	derived := derivePods(document.GetKind(), s.text)
-	if len(derived) == 0 {
-		return nil
+	launch := verdict{covering: errorsAt(report.Launch, found), certain: errorsAt(report.Launch, found)}
+	children, independent := derive(decode(created.object))
+	if !independent {
+		// The rules know of Services and command lines too, and these pods show nothing of those.
+		children, launch.certain = podsByRules(s), those(launch.certain, isOfPodRule)
 	}
-	for i := 0; i < len(derived) && refusal == "" && err == nil; i++ {
-		refusal, err = j.create(ctx, encode(derived[i]), "Ignore")
-	}
-	j.record(s, "pods", refusal, find(document, func(_ string, v *validatordv1.Violation) bool { return v.Stage != nil }), &j.podsRefused)
+	refusal, err := j.createAll(ctx, children)
+	j.derived.record(s.what+" (in what is made from it)", refusal, launch)
 	return err
 }
 
-func (j *judge) record(s slip, what, refusal string, ours *validatordv1.Violation, refused *int) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if what == "pods" {
-		j.jobsLaunched++
+func (j *judge) create(ctx context.Context, k *kind.Kind, manifest object, query string) (answer, error) {
+	if k.Name == "Pod" {
+		setServiceAccount(manifest)
 	}
-	if refusal != "" {
-		*refused++
-	}
-	if (refusal != "") != (ours != nil) {
-		j.disagreements++
-		fmt.Printf("%s\n  API server, on the %s: %.400q\n  validatord: %s %q\n", s.what, what, refusal, ours.GetField(), ours.GetMessage())
-	}
+	return j.server.send(ctx, http.MethodPost, collectionPath(k)+query, encode(manifest))
 }
 
-func find(document *validatordv1.Document, test func(kind string, v *validatordv1.Violation) bool) *validatordv1.Violation {
-	if i := slices.IndexFunc(document.GetViolations(), func(v *validatordv1.Violation) bool { return test(document.GetKind(), v) }); i >= 0 {
-		return document.GetViolations()[i]
+// createAll tries objects, and those that are made from them in turn. It returns the first refusal.
+func (j *judge) createAll(ctx context.Context, objects []object) (string, error) {
+	for i := 0; i < len(objects); i++ {
+		created, err := j.create(ctx, builtInKind(objects[i]), objects[i], lenientDryRun)
+		if err != nil || created.refusal != "" {
+			return created.refusal, err
+		}
+		children, _ := derive(decode(created.object))
+		objects = append(objects, children...)
 	}
-	return nil
+	return "", nil
 }
 
-// byAPIServer leaves out the errors of Spark's and the Provisioner's webhooks, which do not run here.
-func byAPIServer(kind string, v *validatordv1.Violation) bool {
-	rule, field := v.GetRule(), v.GetField()
-	switch {
-	case v.GetStage() != report.Admission || rule == "schema.decode":
+// admissionVerdict allows for a webhook, which is what decodes a custom kind at admission. Of such a kind, the API
+// server alone can confirm only what the CRD's schema and the rules on metadata refuse.
+func admissionVerdict(k *kind.Kind, found violations) verdict {
+	admission := errorsAt(report.Admission, found)
+	if k.BuiltIn || k.DecodedAt != report.Admission {
+		return verdict{covering: admission, certain: admission}
+	}
+	return verdict{covering: admission, certain: those(admission, func(v *validatordv1.Violation) bool {
+		switch family, _, _ := strings.Cut(v.GetRule(), "."); family {
+		case "schema":
+			return v.GetRule() != "schema.decode" && !isFreeForm(k, v.GetField())
+		case "metadata", "label":
+			return strings.HasPrefix(v.GetField(), "metadata")
+		}
 		return false
-	case kind != "Provisioner" && !strings.Contains(kind, "Spark"):
-		return true
-	case strings.HasPrefix(field, "metadata"):
-		return rule != "spark.name" && rule != "karpenter.name"
-	}
-	freeForm := strings.Contains(field, "driver.template.") || strings.Contains(field, "executor.template.")
-	return strings.HasPrefix(rule, "schema.") && !freeForm
+	})}
 }
 
-// beforePods reports whether an error stops a job before the API server sees a pod, or strikes something other than a pod.
-func beforePods(_ string, v *validatordv1.Violation) bool {
-	return v.Stage != nil && (v.GetStage() != report.Launch || strings.HasPrefix(v.GetRule(), "spark.") ||
-		strings.HasPrefix(v.GetRule(), "schedule.") || strings.Contains(v.GetField(), "driver.serviceLabels") ||
-		strings.Contains(v.GetField(), "driver.serviceAnnotations"))
+func isOfPodRule(v *validatordv1.Violation) bool { return strings.HasPrefix(v.GetRule(), "pod.") }
+
+func errorsAt(stage report.Stage, found violations) violations {
+	return those(found, func(v *validatordv1.Violation) bool { return v.GetStage() == stage })
 }
 
-// create returns why the API server refuses an object, or "".
-func (j *judge) create(ctx context.Context, text []byte, fieldValidation string) (string, error) {
-	var head struct{ APIVersion, Kind string }
-	if err := json.Unmarshal(text, &head); err != nil {
-		return "", err
-	}
-	path := "/apis/" + head.APIVersion
-	if head.APIVersion == "v1" {
-		path = "/api/v1"
-	}
-	if !strings.HasPrefix(head.APIVersion, "karpenter.sh") {
-		path += "/namespaces/default"
-	}
-	url := j.host + path + "/" + strings.ToLower(head.Kind) + "s?dryRun=All&fieldValidation=" + fieldValidation
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(text))
-	if err != nil {
-		return "", err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := j.client.Do(request)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	var status struct{ Message string }
-	if err := json.NewDecoder(response.Body).Decode(&status); err != nil {
-		return "", fmt.Errorf("%s: %s: %w", url, response.Status, err)
-	}
-	switch response.StatusCode {
-	case http.StatusCreated:
-		return "", nil
-	case http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError:
-		return status.Message, nil
-	}
-	return "", fmt.Errorf("%s: %s: %s", url, response.Status, status.Message)
+func those(found violations, passes func(*validatordv1.Violation) bool) violations {
+	return slices.DeleteFunc(slices.Clone(found), func(v *validatordv1.Violation) bool { return !passes(v) })
 }

@@ -1,5 +1,5 @@
-// Command conformance holds validatord against upstream: its protos against the CRDs, and its
-// verdicts on seeded slips of valid manifests against those of a real API server.
+// Command conformance compares validatord with upstream: its protos with the CRDs, and its verdicts on randomly
+// changed manifests with those of a real API server.
 package main
 
 import (
@@ -8,45 +8,119 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"slices"
+	"strings"
+
+	"github.com/validatord/validatord/validators/internal/kind"
+	"github.com/validatord/validatord/validators/kinds"
 )
 
+type options struct {
+	crds, kubeconfig, kubernetes string
+	kinds                        []*kind.Kind
+	changes, updates             int
+	seed                         uint64
+}
+
 func main() {
-	crds := flag.String("crds", "", "folder of the CRDs")
-	kubeconfig := flag.String("kubeconfig", "", "a throwaway API server that has those CRDs; without it, no slips are made")
-	slips := flag.Int("slips", 12_000, "how many distinct slips to make")
-	seed := flag.Uint64("seed", 1, "seed of the slips")
+	o := options{kinds: checkedKinds()}
+	flag.StringVar(&o.crds, "crds", "", "folder of the CRDs, to compare the protos with")
+	flag.StringVar(&o.kubeconfig, "kubeconfig", "", "a throwaway API server that has those CRDs, to compare verdicts with")
+	flag.StringVar(&o.kubernetes, "kubernetes-version", "", "the release that the API server acts as (default its own)")
+	flag.IntVar(&o.changes, "changes", 12_000, "how many changed manifests to create, by dry run")
+	flag.IntVar(&o.changes, "slips", 12_000, "the same as -changes")
+	flag.IntVar(&o.updates, "updates", 0, "how many updates to try; this stores the valid manifests for a while")
+	flag.Uint64Var(&o.seed, "seed", 1, "seed of the changes")
+	flag.Func("kinds", "the kinds to compare, between commas (default all)", o.chooseKinds)
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(context.Background(), *crds, *kubeconfig, *slips, *seed); err != nil {
+	if err := run(context.Background(), o); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, crds, kubeconfig string, slips int, seed uint64) error {
-	if crds == "" {
-		return errors.New("give the folder of the CRDs")
+func checkedKinds() []*kind.Kind {
+	return slices.DeleteFunc(slices.Clone(kinds.All), func(k *kind.Kind) bool { return k.Purpose == kind.Context })
+}
+
+func kindNamed(name string, among []*kind.Kind) *kind.Kind {
+	i := slices.IndexFunc(among, func(k *kind.Kind) bool { return k.Name == name })
+	if i < 0 {
+		return nil
 	}
-	differences, fields, err := compareCRDs(crds)
+	return among[i]
+}
+
+func (o *options) chooseKinds(names string) error {
+	if names == "" {
+		return nil
+	}
+	o.kinds = nil
+	for name := range strings.SplitSeq(names, ",") {
+		k := kindNamed(name, checkedKinds())
+		if k == nil {
+			return fmt.Errorf("validatord checks no kind named %q", name)
+		}
+		o.kinds = append(o.kinds, k)
+	}
+	return nil
+}
+
+func run(ctx context.Context, o options) error {
+	if o.crds == "" && o.kubeconfig == "" {
+		return errors.New("give the folder of the CRDs, an API server or both")
+	}
+	differences, err := reportCRDs(o)
 	if err != nil {
 		return err
+	}
+	disagreements, err := reportVerdicts(ctx, o)
+	if err != nil {
+		return err
+	}
+	if differences+disagreements > 0 {
+		return errors.New("validatord differs from upstream")
+	}
+	return nil
+}
+
+func reportCRDs(o options) (int, error) {
+	if o.crds == "" {
+		fmt.Println("CRDs: skipped, since no folder was given")
+		return 0, nil
+	}
+	differences, fields, err := compareCRDs(o.crds, o.kinds)
+	if err != nil {
+		return 0, err
 	}
 	for _, difference := range differences {
 		fmt.Println(difference)
 	}
 	fmt.Printf("CRDs: %d differences in %d fields\n", len(differences), fields)
+	return len(differences), nil
+}
 
-	var t tally
-	if kubeconfig == "" {
-		fmt.Println("Slips: skipped, since there is no API server")
-	} else {
-		if t, err = compareSlips(ctx, kubeconfig, slips, seed); err != nil {
-			return err
-		}
-		fmt.Printf("Slips: %d disagreements in %d; the API server refused %d objects, and the pods of %d of the %d jobs that got that far\n",
-			t.disagreements, t.slips, t.objectsRefused, t.podsRefused, t.jobsLaunched)
+func reportVerdicts(ctx context.Context, o options) (int, error) {
+	if o.kubeconfig == "" {
+		fmt.Println("Verdicts: skipped, since there is no API server")
+		return 0, nil
 	}
-	if len(differences)+t.disagreements > 0 {
-		return errors.New("validatord differs from upstream")
+	j, err := newJudge(ctx, o)
+	if err != nil {
+		return 0, err
 	}
-	return nil
+	valid, err := validManifests(o.kinds)
+	if err != nil {
+		return 0, err
+	}
+	err = inParallel(ctx, withChanges(valid, o.changes, o.seed), j.compareCreation)
+	if err != nil {
+		return 0, err
+	}
+	fmt.Printf("Manifests: %s\nObjects made from accepted manifests: %s\n", &j.created, &j.derived)
+	if o.updates > 0 {
+		err = j.compareUpdates(ctx, valid, o.updates, o.seed)
+		fmt.Printf("Updates: %s\n", &j.updated)
+	}
+	return j.created.disagreements + j.derived.disagreements + j.updated.disagreements, err
 }

@@ -29,7 +29,7 @@ func validateDeployment(in kind.Input[*kubev1.Deployment]) kind.Facts {
 	template = template.WithDefaultLabels(map[string]string{templateHashLabel: "hash"})
 	apps.ValidateLongRunning(at, report.Admission, template)
 	role := pod.Role{Count: apps.Replicas(spec.Replicas), Pod: template}
-	return factsOf(at.Child("template"), role, spec.GetPaused())
+	return factsOf(at.Child("template"), role, false)
 }
 
 func validateProgressDeadline(at report.Field, spec *kubev1.DeploymentSpec) {
