@@ -27,7 +27,9 @@ type budget struct {
 	limits *Limits
 
 	values, comparisons, replyBytes int
-	isLarge                         bool
+	// otherValues is the count of the pass over the texts that is not under way. See swapValues.
+	otherValues int
+	isLarge     bool
 	// err is why the work must stop.
 	err error
 }
@@ -41,7 +43,7 @@ func (v *Validator) begin(ctx context.Context) *Validator {
 		Validator
 		own budget
 	}{*v, budget{ctx: ctx, limits: &v.limits}}
-	request.budget = &request.own
+	request.budget, request.text.Meter = &request.own, &request.own
 	return &request.Validator
 }
 
@@ -77,6 +79,13 @@ func (b *budget) Spend(values int) error {
 	}
 	b.values += values
 	return b.Expect(0)
+}
+
+// swapValues changes between the pass that learns from the texts and the one that checks them. Each has the limit.
+func (b *budget) swapValues() {
+	if b != nil {
+		b.values, b.otherValues = b.otherValues, b.values
+	}
 }
 
 // compare counts comparisons that are about to be made. field is the part of the request that asks for them.

@@ -14,7 +14,7 @@ type Chunk struct {
 	Line int32
 }
 
-// Split cuts a file that is in memory. The result can be ranged over many times.
+// Split divides a file that is in memory. The result can be ranged over many times.
 func Split(file []byte) iter.Seq[Chunk] {
 	chunks := manifest.Split(file)
 	return func(yield func(Chunk) bool) {
@@ -22,7 +22,7 @@ func Split(file []byte) iter.Seq[Chunk] {
 	}
 }
 
-// Scan cuts a file as it reads it, holding one chunk at a time.
+// Scan divides a file as it reads it, holding one chunk at a time.
 func Scan(file io.Reader) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
 		manifest.Scan(file)(func(chunk manifest.Chunk, err error) bool { return yield(Chunk(chunk), err) })

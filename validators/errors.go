@@ -35,7 +35,9 @@ func (e *RequestError) Status() *status.Status {
 	}
 	if e.OverLimit {
 		result.Code = int32(code.Code_RESOURCE_EXHAUSTED)
-		detail = &errdetails.QuotaFailure{Violations: []*errdetails.QuotaFailure_Violation{{Subject: e.Field, Description: e.Reason}}}
+		detail = &errdetails.QuotaFailure{
+			Violations: []*errdetails.QuotaFailure_Violation{{Subject: e.Field, Description: e.Reason}},
+		}
 	}
 	if packed, err := anypb.New(detail); err == nil {
 		result.Details = append(result.Details, packed)

@@ -3,18 +3,30 @@ package validators
 import (
 	"cmp"
 	"context"
+	"strings"
+	"unicode/utf8"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/ray"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
 // ValidateLabels checks a label set.
-func (v *Validator) ValidateLabels(_ context.Context, request *validatordv1.ValidateLabelsRequest) (*validatordv1.ValidateLabelsResponse, error) {
+func (v *Validator) ValidateLabels(
+	ctx context.Context, request *validatordv1.ValidateLabelsRequest,
+) (*validatordv1.ValidateLabelsResponse, error) {
 	options, err := v.reportOptions(request.GetDisable())
 	if err := cmp.Or(err, v.checkLabelsRequest(request)); err != nil {
 		return nil, err
+	}
+	// A map needs no budget: its transport has counted it, and it is not sent back.
+	if request.GetText() != "" {
+		v = v.begin(ctx)
+		if err := v.budget.Spend(countText(request.GetText())); err != nil {
+			return nil, err
+		}
 	}
 	r := report.New(options)
 	response := new(validatordv1.ValidateLabelsResponse)
@@ -44,15 +56,25 @@ func (v *Validator) ValidateLabels(_ context.Context, request *validatordv1.Vali
 	}
 	result := r.Finish(source)
 	response.Valid, response.Violations, response.Omitted = result.Valid, result.Violations, result.Omitted
-	return response, nil
+	return finish(v, response)
+}
+
+// countText returns how many values labels or a selector count as in text, where each part is an item of a list.
+func countText(text string) int {
+	parts := 1 + strings.Count(text, ",") + strings.Count(text, "\n")
+	return parts*ValuesPerItem + len(text)/manifest.BytesPerValue
 }
 
 func (v *Validator) checkLabelsRequest(request *validatordv1.ValidateLabelsRequest) error {
-	switch isText := request.GetFormat() != validatordv1.LabelFormat_LABEL_FORMAT_UNSPECIFIED; {
+	isText := request.GetFormat() != validatordv1.LabelFormat_LABEL_FORMAT_UNSPECIFIED
+	switch {
 	case !isText && request.GetText() != "":
-		return badRequest("format", "text needs a format: LABEL_FORMAT_KEY_VALUE, LABEL_FORMAT_JSON or LABEL_FORMAT_YAML")
+		return badRequest("format",
+			"text needs a format: LABEL_FORMAT_KEY_VALUE, LABEL_FORMAT_JSON or LABEL_FORMAT_YAML")
 	case isText && len(request.GetLabels()) > 0:
 		return badRequest("labels", "give labels, or text with a format, not both")
+	case !utf8.ValidString(request.GetText()):
+		return badRequest("text", "the text is not UTF-8")
 	case len(request.GetText()) > v.limits.DocumentBytes:
 		return overLimit("text", "the text is over the limit of %d bytes for one document", v.limits.DocumentBytes)
 	}

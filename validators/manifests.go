@@ -15,6 +15,7 @@ const listedPerReply = 100
 func (v *Validator) ValidateManifests(
 	ctx context.Context, request *validatordv1.ValidateManifestsRequest,
 ) (*validatordv1.ValidateManifestsResponse, error) {
+	v = v.begin(ctx)
 	run, err := v.NewRun(request)
 	if err != nil {
 		return nil, err
@@ -24,25 +25,30 @@ func (v *Validator) ValidateManifests(
 		return nil, err
 	}
 	response := &validatordv1.ValidateManifestsResponse{Valid: true}
-	room := listedPerReply * v.limits.Violations
 	for chunk := range chunks {
 		for document, err := range run.Check(chunk) {
-			if err := cmp.Or(err, ctx.Err(), v.checkCount(len(response.GetDocuments()))); err != nil {
+			if err := cmp.Or(err, v.checkCount(len(response.GetDocuments()))); err != nil {
 				return nil, err
 			}
-			room -= keepViolations(document, room)
-			response.Valid, response.Documents = response.GetValid() && document.GetValid(), append(response.Documents, document)
+			v.budget.addDocument(document)
+			response.Valid = response.GetValid() && document.GetValid()
+			response.Documents = append(response.Documents, document)
 		}
 	}
 	if len(response.GetDocuments()) == 0 {
 		return nil, badRequest("manifests", "there is nothing to check: the text holds no document")
 	}
-	return response, nil
+	v.shortenDocuments(response, response.GetDocuments())
+	return finish(v, response)
 }
 
+// learnAll counts its values apart from the request's, since the same text is read again to be checked.
 func (r *Run) learnAll(ctx context.Context, chunks iter.Seq[Chunk]) error {
+	budget := r.validator.budget
+	budget.swapValues()
+	defer budget.swapValues()
 	for chunk := range chunks {
-		if err := cmp.Or(ctx.Err(), r.Learn(chunk)); err != nil {
+		if err := cmp.Or(r.Learn(chunk), budget.Err(), ctx.Err()); err != nil {
 			return err
 		}
 	}

@@ -113,7 +113,7 @@ func TestRequestsWithNothingOrTooMuchToCheck(t *testing.T) {
 	_, err = small.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: "a=b"})
 	kindtest.ExpectRefusal(t, err, "format", false)
 
-	for _, text := range [][]byte{cases.Base("NodePool"), cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")), []byte("{apiVersion: v1, kind: Pod}"), nil} {
+	for _, text := range [][]byte{cases.Base("NodePool"), cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")), []byte("{apiVersion: v1, kind: ConfigMap}"), nil} {
 		request := new(validatordv1.ValidateJobRequest)
 		cases.Set(request, "job", &validatordv1.Manifest{Text: string(text)})
 		_, err = small.ValidateJob(t.Context(), request)

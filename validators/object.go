@@ -94,7 +94,7 @@ func (o *object) validate(previous meta.Object) kind.Facts {
 	}
 	return o.kind.Rules.Apply(kind.Input[meta.Object]{
 		Root: o.root, Object: checked, Previous: previous, Namespace: o.ownNamespace(),
-		Limits: manifest.Limits{Bytes: DefaultLimits().DocumentBytes, Depth: DefaultLimits().Depth},
+		Limits: o.text,
 	})
 }
 

@@ -84,6 +84,9 @@ func (v *Validator) onlyDocument(field, text string) (manifest.Document, error) 
 	count := 0
 	for chunk := range manifest.Split([]byte(text)) {
 		for document := range chunk.Documents(v.text) {
+			if err := v.budget.Err(); err != nil {
+				return only, err
+			}
 			only, count = document, count+1
 			if count > 1 {
 				return only, badRequest(field, "the text holds more than one document; use ValidateManifests")

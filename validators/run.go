@@ -1,6 +1,7 @@
 package validators
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -76,13 +77,13 @@ func (r *Run) read(document *manifest.Document) object {
 	return r.settings.fromDocument(k, document)
 }
 
-// Check yields the verdict on each document of a chunk. It fails only if placement passes its limit.
+// Check yields the verdict on each document of a chunk. It fails only at a limit.
 func (r *Run) Check(chunk Chunk) iter.Seq2[*validatordv1.Document, error] {
 	return func(yield func(*validatordv1.Document, error) bool) {
 		for document := range r.documents(chunk) {
 			o := r.read(&document)
 			err := r.checkAcross(&o, o.validate(nil))
-			if !yield(o.verdict(), err) {
+			if !yield(o.verdict(), cmp.Or(r.validator.budget.Err(), err)) {
 				return
 			}
 		}

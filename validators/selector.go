@@ -5,6 +5,9 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -26,22 +29,42 @@ type selection struct {
 type nodeTerm struct{ labels, fields requirement.Selector }
 
 // ValidateSelector checks Ray's scheduling options, or a Kubernetes selector.
-func (v *Validator) ValidateSelector(_ context.Context, request *validatordv1.ValidateSelectorRequest) (*validatordv1.ValidateSelectorResponse, error) {
+func (v *Validator) ValidateSelector(
+	ctx context.Context, request *validatordv1.ValidateSelectorRequest,
+) (*validatordv1.ValidateSelectorResponse, error) {
+	v = v.begin(ctx)
 	s, err := v.readSelection(request)
 	if err != nil {
 		return nil, err
 	}
 	response := &validatordv1.ValidateSelectorResponse{Valid: s.Valid, Violations: s.Violations, Omitted: s.Omitted}
-	if !s.Valid {
-		return response, nil
+	if s.Valid {
+		response.Constraints = s.constraints()
 	}
+	return finish(v, response)
+}
+
+func (s *selection) constraints() []*validatordv1.Constraint {
+	var constraints []*validatordv1.Constraint
 	for _, selector := range s.all() {
 		for _, r := range selector.Requirements {
-			response.Constraints = append(response.Constraints,
-				&validatordv1.Constraint{Source: selector.Source, Key: r.Key, Operator: r.Operator, Values: r.Values})
+			constraints = append(constraints, &validatordv1.Constraint{
+				Source: selector.Source, Key: asUTF8(r.Key), Operator: asUTF8(r.Operator), Values: allAsUTF8(r.Values),
+			})
 		}
 	}
-	return response, nil
+	return constraints
+}
+
+// asUTF8 makes a text fit for protobuf. With its rule switched off, a key or a value may hold any bytes.
+func asUTF8(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
+
+func allAsUTF8(texts []string) []string {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = asUTF8(text)
+	}
+	return texts
 }
 
 func (s *selection) all() []requirement.Selector {
@@ -55,6 +78,9 @@ func (s *selection) all() []requirement.Selector {
 func (v *Validator) readSelection(request *validatordv1.ValidateSelectorRequest) (selection, error) {
 	options, err := v.reportOptions(request.GetDisable())
 	if err := cmp.Or(err, checkEnum("dialect", request.GetDialect()), checkDialect(request)); err != nil {
+		return selection{}, err
+	}
+	if err := v.budget.Spend(countSelector(request)); err != nil {
 		return selection{}, err
 	}
 	var s selection
@@ -71,6 +97,26 @@ func (v *Validator) readSelection(request *validatordv1.ValidateSelectorRequest)
 	return s, nil
 }
 
+// countSelector counts the values that a selector holds inside strings, where no transport sees them.
+func countSelector(request *validatordv1.ValidateSelectorRequest) int {
+	values := countText(request.GetExpression())
+	for _, text := range request.GetLabelSelector() {
+		values += countText(text)
+	}
+	for _, option := range slices.Concat(request.GetFallbackStrategy(), request.GetBundleLabelSelector()) {
+		values += countStrings(option)
+	}
+	return values
+}
+
+func countStrings(value *structpb.Value) int {
+	values := countText(value.GetStringValue())
+	for _, member := range value.GetStructValue().GetFields() {
+		values += countStrings(member)
+	}
+	return values
+}
+
 // checkDialect refuses a field of the other dialect, which would otherwise pass unchecked.
 func checkDialect(request *validatordv1.ValidateSelectorRequest) error {
 	kubernetes := request.GetDialect() == validatordv1.Dialect_DIALECT_KUBERNETES
@@ -85,10 +131,13 @@ func checkDialect(request *validatordv1.ValidateSelectorRequest) error {
 		{"selector", request.GetSelector() != nil, true},
 		{"node_selector_terms", len(request.GetNodeSelectorTerms()) > 0, true},
 	} {
-		if field.given && field.kubernetes && !kubernetes {
+		switch {
+		case !field.given || field.kubernetes == kubernetes:
+		case field.kubernetes:
 			return badRequest(field.name, "this is a Kubernetes selector; set dialect to DIALECT_KUBERNETES")
-		} else if field.given && !field.kubernetes && kubernetes {
-			return badRequest(field.name, "this is an option of Ray's; for Kubernetes give expression, selector or node_selector_terms")
+		default:
+			return badRequest(field.name,
+				"this is an option of Ray's; for Kubernetes give expression, selector or node_selector_terms")
 		}
 	}
 	return nil
@@ -96,23 +145,27 @@ func checkDialect(request *validatordv1.ValidateSelectorRequest) error {
 
 func (s *selection) readKubernetes(root report.Field, request *validatordv1.ValidateSelectorRequest) {
 	requirement.ValidateSelector(root.Child("selector"), request.GetSelector())
+	expression := requirement.ParseExpression(root.Child("expression"), request.GetExpression())
 	s.choices = []requirement.Selector{
-		{Source: "expression", Requirements: requirement.ParseExpression(root.Child("expression"), request.GetExpression())},
+		{Source: "expression", Requirements: expression},
 		{Source: "selector", Requirements: requirement.FromSelector(request.GetSelector())},
 	}
 	for _, part := range s.choices {
 		requirement.WarnOfContradiction(root.Child(part.Source), requirement.Combine(part.Requirements))
 	}
 	for i, term := range request.GetNodeSelectorTerms() {
-		s.terms = append(s.terms, readTerm(root.Child("node_selector_terms").Index(i), "node_selector_terms["+strconv.Itoa(i)+"]", term))
+		source := "node_selector_terms[" + strconv.Itoa(i) + "]"
+		s.terms = append(s.terms, readTerm(root.Child("node_selector_terms").Index(i), source, term))
 	}
 }
 
 func readTerm(at report.Field, source string, term *kubev1.NodeSelectorTerm) nodeTerm {
 	requirement.ValidateTerm(at, term, true)
+	labels := requirement.FromExpressions(term.GetMatchExpressions())
+	fields := requirement.FromExpressions(term.GetMatchFields())
 	read := nodeTerm{
-		requirement.Selector{Source: source + ".matchExpressions", Requirements: requirement.FromExpressions(term.GetMatchExpressions())},
-		requirement.Selector{Source: source + ".matchFields", Requirements: requirement.FromExpressions(term.GetMatchFields())},
+		requirement.Selector{Source: source + ".matchExpressions", Requirements: labels},
+		requirement.Selector{Source: source + ".matchFields", Requirements: fields},
 	}
 	requirement.WarnOfContradiction(at, requirement.Combine(read.labels.Requirements))
 	return read

@@ -3,6 +3,7 @@ package validators
 import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/kubeversion"
+	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
@@ -12,6 +13,8 @@ type settings struct {
 	unknownFields validatordv1.UnknownFields
 	// namespace is that of objects which name none.
 	namespace string
+	// text bounds the documents that an object holds inside strings.
+	text manifest.Limits
 }
 
 // objectOptions are the fields that all requests which check objects have.
@@ -31,7 +34,8 @@ func (v *Validator) newSettings(request objectOptions, namespace string) (settin
 		return settings{}, err
 	}
 	unknownFields := request.GetUnknownFields()
-	return settings{options, unknownFields, namespace}, checkEnum("unknown_fields", unknownFields)
+	s := settings{Options: options, unknownFields: unknownFields, namespace: namespace, text: v.text}
+	return s, checkEnum("unknown_fields", unknownFields)
 }
 
 func (v *Validator) parseKubernetesVersion(version string) (kubeversion.Set, error) {

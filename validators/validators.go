@@ -1,7 +1,7 @@
 // Package validators is the front door of the library. Its methods take and return the API's own
 // messages, use no network, and are safe for concurrent use.
 //
-// A bad subject gets a normal reply with violations. A bad request gets a *RequestError.
+// A bad object gets a normal reply with violations. A bad request gets a *RequestError.
 package validators
 
 import (
@@ -48,7 +48,7 @@ func DefaultLimits() Limits {
 		BatchItems:    1000,
 		Violations:    200,
 		Comparisons:   20_000_000,
-		Values:        1 << 20,
+		Values:        3 << 19,
 		// This is the most that a gRPC client reads, unless it is told otherwise.
 		ReplyBytes: 4 << 20,
 	}

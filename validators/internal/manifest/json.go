@@ -18,8 +18,10 @@ const jsonSpace = " \t\r\n"
 type jsonParser struct {
 	decoder jsontext.Decoder
 	input   bytes.Buffer
-	text    string
 	limits  Limits
+	chunk   Chunk
+	// nodes counts those that have been built.
+	nodes int
 	// open holds the children of the lists and objects that are being read.
 	open []Node
 	// offset, line and column are one position, which only moves forward.
@@ -35,17 +37,19 @@ var jsonParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 // ParseJSON reads JSON values in a row, up to the first problem.
 func ParseJSON(chunk Chunk, limits Limits) ([]Node, *Problem) {
 	p, _ := jsonParsers.Get().(*jsonParser)
-	if len(chunk.Text) <= maxPooledText {
-		defer jsonParsers.Put(p)
-	}
+	defer p.recycle()
 	p.input.Reset()
 	p.input.WriteString(chunk.Text)
 	p.decoder.Reset(&p.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	p.text, p.limits, p.open = chunk.Text, limits, p.open[:0]
+	p.limits, p.chunk, p.nodes, p.open = limits, chunk, 0, p.open[:0]
 	p.offset, p.line, p.column = 0, chunk.Line, 1
+	roots, problem := p.values()
+	return limits.metered(chunk, roots, problem)
+}
 
+func (p *jsonParser) values() ([]Node, *Problem) {
 	var roots []Node
-	for strings.TrimLeft(p.text[p.decoder.InputOffset():], jsonSpace) != "" {
+	for strings.TrimLeft(p.chunk.Text[p.decoder.InputOffset():], jsonSpace) != "" {
 		root, _, problem := p.value(1)
 		if problem != nil {
 			return roots, problem
@@ -55,6 +59,28 @@ func ParseJSON(chunk Chunk, limits Limits) ([]Node, *Problem) {
 	return roots, nil
 }
 
+func (p *jsonParser) recycle() {
+	if len(p.chunk.Text) <= maxPooledText {
+		p.limits, p.chunk = Limits{}, Chunk{}
+		jsonParsers.Put(p)
+	}
+}
+
+// count adds a node, and now and then asks whether there is room for more.
+func (p *jsonParser) count() *Problem {
+	const interval = 1024
+	p.nodes++
+	switch {
+	case p.nodes%interval != 0:
+		return nil
+	case p.nodes > p.limits.mostNodes(p.chunk):
+		return p.limits.tooDense(p.chunk)
+	case !p.limits.expect(p.nodes):
+		return stopped(p.chunk)
+	}
+	return nil
+}
+
 // value reads the next value, or the bracket that closes its parent.
 func (p *jsonParser) value(depth int) (node Node, closed bool, _ *Problem) {
 	start := int(p.decoder.InputOffset())
@@ -62,12 +88,12 @@ func (p *jsonParser) value(depth int) (node Node, closed bool, _ *Problem) {
 	if err != nil {
 		return node, false, p.syntaxProblem(err)
 	}
-	for c := p.text[start]; c <= ' ' || c == ',' || c == ':'; c = p.text[start] {
+	for c := p.chunk.Text[start]; c <= ' ' || c == ',' || c == ':'; c = p.chunk.Text[start] {
 		start++
 	}
 	p.advance(start)
 	node.Line, node.Column = p.line, p.column
-	raw := p.text[start:p.decoder.InputOffset()]
+	raw := p.chunk.Text[start:p.decoder.InputOffset()]
 	switch raw[0] {
 	case '}', ']':
 		return node, true, nil
@@ -91,7 +117,7 @@ func (p *jsonParser) value(depth int) (node Node, closed bool, _ *Problem) {
 		node.Kind, node.Text = Number, raw
 	}
 	node.measure()
-	return node, false, nil
+	return node, false, p.count()
 }
 
 func (p *jsonParser) children(parent *Node, isObject bool, depth int) *Problem {
@@ -116,7 +142,7 @@ func (p *jsonParser) children(parent *Node, isObject bool, depth int) *Problem {
 
 func (p *jsonParser) advance(to int) {
 	line, column := p.line, p.column
-	for _, c := range []byte(p.text[p.offset:to]) {
+	for _, c := range []byte(p.chunk.Text[p.offset:to]) {
 		if c == '\n' {
 			line, column = line+1, 1
 		} else if utf8.RuneStart(c) {
@@ -128,11 +154,11 @@ func (p *jsonParser) advance(to int) {
 
 func (p *jsonParser) syntaxProblem(err error) *Problem {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		p.advance(max(p.offset, len(strings.TrimRight(p.text, jsonSpace))))
+		p.advance(max(p.offset, len(strings.TrimRight(p.chunk.Text, jsonSpace))))
 		return problem(SyntaxRule, p.line, p.column, "the JSON ends too early; a bracket or a quote is not closed")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		p.advance(max(p.offset, min(int(syntax.ByteOffset), len(p.text))))
+		p.advance(max(p.offset, min(int(syntax.ByteOffset), len(p.chunk.Text))))
 		err = syntax.Err
 	}
 	return problem(SyntaxRule, p.line, p.column, "this is not JSON: %s", err.Error())

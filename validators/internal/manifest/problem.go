@@ -38,14 +38,6 @@ func (n *Node) WarnOfRepeat(at report.Field) {
 	}
 }
 
-// Limits bound the work on one document.
-type Limits struct {
-	// Bytes bounds a document's text, and its size with aliases expanded.
-	Bytes int
-	// Depth bounds the levels of lists and objects.
-	Depth int
-}
-
 // Problem is why a document could not be read.
 type Problem struct {
 	Rule         *report.Rule

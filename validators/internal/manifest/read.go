@@ -3,6 +3,8 @@ package manifest
 import (
 	"iter"
 	"strings"
+
+	"github.com/validatord/validatord/internal/display"
 )
 
 // Document is one object of a file, or the reason why it could not be read.
@@ -24,7 +26,7 @@ func (c Chunk) Documents(limits Limits) iter.Seq[Document] {
 			return yield(document)
 		}
 		for i := range roots {
-			if roots[i].Kind != Null && !flatten(&roots[i], "", "", limits, withSource) {
+			if roots[i].Kind != Null && !limits.flatten(&roots[i], "", "", withSource) {
 				return
 			}
 		}
@@ -34,70 +36,87 @@ func (c Chunk) Documents(limits Limits) iter.Seq[Document] {
 	}
 }
 
+// afterSeparator returns the chunk without its first line, if that is "---".
+func (c Chunk) afterSeparator() (Chunk, *Problem) {
+	rest, hasSeparator := strings.CutPrefix(c.Text, "---")
+	if !hasSeparator {
+		return c, nil
+	}
+	line, body, _ := strings.Cut(rest, "\n")
+	line = strings.TrimSpace(line)
+	if strings.Contains(line, "\r") {
+		return c, problem(SyntaxRule, c.Line, 1, "lines end in a bare carriage return; save the file with LF or CRLF")
+	}
+	if line != "" && line[0] != '#' {
+		return c, problem(SyntaxRule, c.Line, 4,
+			"kubectl takes only a comment after ---; move the rest to the next line")
+	}
+	return Chunk{Text: body, Line: c.Line + 1}, nil
+}
+
 // parse returns the values before the first problem.
 func (c Chunk) parse(limits Limits) ([]Node, *Problem) {
-	if rest, ok := strings.CutPrefix(c.Text, "---"); ok {
-		line, body, _ := strings.Cut(rest, "\n")
-		if line = strings.TrimSpace(line); strings.Contains(line, "\r") {
-			return nil, problem(SyntaxRule, c.Line, 1, "lines end in a bare carriage return; save the file with LF or CRLF")
-		}
-		if line != "" && line[0] != '#' {
-			return nil, problem(SyntaxRule, c.Line, 4, "kubectl takes only a comment after ---; move the rest to the next line")
-		}
-		c = Chunk{Text: body, Line: c.Line + 1}
+	body, problem := c.afterSeparator()
+	if problem != nil {
+		return nil, problem
 	}
-	isJSON := strings.HasPrefix(strings.TrimLeft(c.Text, jsonSpace), "{")
-	// A list, or JSON objects in a row, may be larger than one document.
-	if len(c.Text) > limits.Bytes && !isJSON && !strings.Contains(c.Text, "\nitems:") && !strings.HasPrefix(c.Text, "items:") {
-		return nil, limits.tooLarge(c.Line, 1, "the text")
+	startsWithBrace := strings.HasPrefix(strings.TrimLeft(body.Text, jsonSpace), "{")
+	mayBeYAML := len(body.Text) <= limits.Bytes || mayBeList(body.Text)
+	switch {
+	case !startsWithBrace && !mayBeYAML:
+		return nil, limits.tooLarge(body.Line, 1, "the text")
+	case !startsWithBrace:
+		return ParseYAML(body, limits, kubectlKind)
 	}
-	if !isJSON {
-		return ParseYAML(c, limits, kubectlKind)
+	roots, jsonProblem := ParseJSON(body, limits)
+	if jsonProblem == nil || jsonProblem.Rule != SyntaxRule || len(roots) > 1 || !mayBeYAML {
+		return roots, jsonProblem
 	}
-	roots, jsonProblem := ParseJSON(c, limits)
-	if jsonProblem != nil && jsonProblem.Rule == SyntaxRule && len(roots) <= 1 && len(c.Text) <= limits.Bytes {
-		// A YAML document may start with a brace too.
-		if roots, yamlProblem := ParseYAML(c, limits, kubectlKind); yamlProblem == nil || yamlProblem.Rule == LimitRule {
-			return roots, yamlProblem
-		}
+	// A YAML document may start with a brace too.
+	yamlRoots, yamlProblem := ParseYAML(body, limits, kubectlKind)
+	if yamlProblem == nil || yamlProblem.Rule == LimitRule {
+		return yamlRoots, yamlProblem
 	}
 	return roots, jsonProblem
 }
 
+// mayBeList reports whether YAML may be a list of objects, which may be larger than one document.
+func mayBeList(text string) bool { return strings.Contains(text, "items:") }
+
+// longestInherited is more than any valid apiVersion or kind. A longer one must not be read anew for each item.
+const longestInherited = 320
+
 // flatten yields an object, or its items if it is a list. apiVersion and kind are those of one that has neither.
-func flatten(root *Node, apiVersion, kind string, limits Limits, yield func(Document) bool) bool {
-	if ownVersion, ownKind := root.Get("apiVersion").Str(), root.Get("kind").Str(); ownVersion != "" || ownKind != "" {
+func (l Limits) flatten(root *Node, apiVersion, kind string, yield func(Document) bool) bool {
+	ownVersion, ownKind := root.Get("apiVersion").Str(), root.Get("kind").Str()
+	if ownVersion != "" || ownKind != "" {
 		apiVersion, kind = ownVersion, ownKind
 	}
-	if itemKind, isList := strings.CutSuffix(kind, "List"); isList {
-		if items := root.Get("items"); items != nil && (items.Kind == List || items.Kind == Null) {
-			for i := range items.Children {
-				if !flatten(&items.Children[i], apiVersion, itemKind, limits, yield) {
-					return false
-				}
-			}
-			return true
+	itemKind, namesList := strings.CutSuffix(kind, "List")
+	items := root.Get("items")
+	if !namesList || items == nil || items.Kind != List && items.Kind != Null {
+		if problem := l.checkSize(root); problem != nil {
+			return yield(Document{Problem: problem})
+		}
+		return yield(Document{Root: root, APIVersion: apiVersion, Kind: kind})
+	}
+	apiVersion, itemKind = display.Clip(apiVersion, longestInherited), display.Clip(itemKind, longestInherited)
+	for i := range items.Children {
+		if !l.flatten(&items.Children[i], apiVersion, itemKind, yield) {
+			return false
 		}
 	}
-	switch most := limits.Bytes / bytesPerItem; {
-	case int(root.size) > limits.Bytes:
-		return yield(Document{Problem: limits.tooLarge(root.Line, root.Column, "the object, as JSON with aliases expanded,")})
-	case int(root.size) > most && root.countItems() > most:
-		return yield(Document{Problem: problem(LimitRule, root.Line, root.Column, "the object's lists hold more than the limit of %d items in all", most)})
-	}
-	return yield(Document{Root: root, APIVersion: apiVersion, Kind: kind})
+	return true
 }
 
-// bytesPerItem sets how many list items a document may have. An empty one takes three bytes to write, and a thousand to check.
-const bytesPerItem = 32
-
-func (n *Node) countItems() int {
-	count := 0
-	if n.Kind == List {
-		count = len(n.Children)
+func (l Limits) checkSize(object *Node) *Problem {
+	if int(object.size) > l.Bytes {
+		return l.tooLarge(object.Line, object.Column, "the object, as JSON with aliases expanded,")
 	}
-	for i := range n.Children {
-		count += n.Children[i].countItems()
+	mostItems := l.Bytes / bytesPerItem
+	if int(object.size) > mostItems && object.countItems() > mostItems {
+		return problem(LimitRule, object.Line, object.Column,
+			"the object's lists hold more than the limit of %d items in all", mostItems)
 	}
-	return count
+	return nil
 }

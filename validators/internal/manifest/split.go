@@ -29,16 +29,16 @@ func decoder() transform.Transformer {
 	return unicode.BOMOverride(unicode.UTF8.NewDecoder())
 }
 
-// Split cuts a file that is in memory. The result can be ranged over many times.
+// Split divides a file that is in memory. The result can be ranged over many times.
 func Split(file []byte) iter.Seq[Chunk] {
 	// The decoder replaces what it cannot read, so it never fails.
 	data, _, _ := transform.Append(decoder(), make([]byte, 0, len(file)), file)
-	text := unsafe.String(unsafe.SliceData(data), len(data)) //nolint:gosec // The data is ours, and never changes.
+	text := unsafe.String(unsafe.SliceData(data), len(data)) //nolint:gosec // Nothing changes the data.
 	return func(yield func(Chunk) bool) {
-		cutter := cutter{line: 1}
+		lines := splitter{line: 1}
 		for start := 0; start < len(data); {
-			length, _, _ := cutter.split(data[start:], true)
-			if !yield(cutter.chunk(text[start : start+length])) {
+			length, _, _ := lines.split(data[start:], true)
+			if !yield(lines.chunk(text[start : start+length])) {
 				return
 			}
 			start += length
@@ -46,15 +46,15 @@ func Split(file []byte) iter.Seq[Chunk] {
 	}
 }
 
-// Scan cuts a file as it reads it, holding one chunk at a time.
+// Scan divides a file as it reads it, holding one chunk at a time.
 func Scan(file io.Reader) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
-		cutter := cutter{line: 1}
+		lines := splitter{line: 1}
 		scanner := bufio.NewScanner(Decode(file))
 		scanner.Buffer(nil, math.MaxInt32)
-		scanner.Split(cutter.split)
+		scanner.Split(lines.split)
 		for scanner.Scan() {
-			if !yield(cutter.chunk(scanner.Text()), nil) {
+			if !yield(lines.chunk(scanner.Text()), nil) {
 				return
 			}
 		}
@@ -64,36 +64,40 @@ func Scan(file io.Reader) iter.Seq2[Chunk, error] {
 	}
 }
 
-var separator = []byte("---")
+const separator = "---"
 
-// cutter starts a chunk at each line that starts with "---", as kubectl does, and between JSON
+// splitter starts a chunk at each line that starts with "---", as kubectl does, and between JSON
 // objects that stand on lines of their own. So a broken document hides no other.
-type cutter struct {
+type splitter struct {
 	line int32
-	// searched is how much of the data is known to hold no cut.
+	// searched is how much of the data is known to belong to the chunk.
 	searched int
+	// first is the chunk's first byte that is not a blank, or 0 while there is none.
+	first byte
 }
 
-// split is a bufio.SplitFunc.
-func (c *cutter) split(data []byte, atEOF bool) (int, []byte, error) {
-	isJSON := startsObject(data)
+// split is a bufio.SplitFunc. It looks at each byte a fixed number of times, however the data arrives.
+func (s *splitter) split(data []byte, atEOF bool) (int, []byte, error) {
+	if s.first == 0 {
+		if content := bytes.TrimLeft(data[s.searched:], jsonSpace); len(content) > 0 {
+			s.first = max(content[0], 1)
+		}
+	}
 	for {
-		end := bytes.IndexByte(data[c.searched:], '\n')
+		end := bytes.IndexByte(data[s.searched:], '\n')
 		if end < 0 {
-			c.searched = len(data)
+			s.searched = len(data)
 			break
 		}
-		next := c.searched + end + 1
-		rest := data[next:]
-		if len(rest) < len(separator) && !atEOF {
-			c.searched += end
+		next := s.searched + end + 1
+		if len(data)-next < len(separator) && !atEOF {
+			s.searched += end
 			break
 		}
-		if bytes.HasPrefix(rest, separator) ||
-			isJSON && len(rest) > 0 && rest[0] == '{' && bytes.HasSuffix(bytes.TrimSpace(data[:next]), []byte("}")) {
+		if s.divides(data[:next], data[next:]) {
 			return next, data[:next], nil
 		}
-		c.searched = next
+		s.searched = next
 	}
 	if atEOF && len(data) > 0 {
 		return len(data), data, nil
@@ -101,14 +105,16 @@ func (c *cutter) split(data []byte, atEOF bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func (c *cutter) chunk(text string) Chunk {
-	chunk := Chunk{Text: text, Line: c.line}
-	c.line += int32(strings.Count(text, "\n"))
-	c.searched = 0
-	return chunk
+// divides reports whether a new chunk starts at the start of a line.
+func (s *splitter) divides(before, after []byte) bool {
+	if s.first == '{' && bytes.HasPrefix(after, []byte("{")) {
+		return bytes.HasSuffix(bytes.TrimRight(before, jsonSpace), []byte("}"))
+	}
+	return bytes.HasPrefix(after, []byte(separator))
 }
 
-func startsObject(data []byte) bool {
-	data = bytes.TrimLeft(data, jsonSpace)
-	return len(data) > 0 && data[0] == '{'
+func (s *splitter) chunk(text string) Chunk {
+	chunk := Chunk{Text: text, Line: s.line}
+	*s = splitter{line: s.line + int32(strings.Count(text, "\n"))}
+	return chunk
 }

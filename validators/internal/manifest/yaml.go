@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -15,34 +16,37 @@ import (
 
 // yamlConverter turns the YAML library's nodes into ours.
 type yamlConverter struct {
-	limits Limits
+	yamlFeed
 	kindOf func(plain string) Kind
-	// lines is the number of lines before the chunk.
-	lines int32
-	// anchors holds each anchored node once converted, and nil while it is being converted.
+	// anchors holds each anchored node once it is converted.
 	anchors map[*yaml.Node]*Node
 	// expanded is the size of all aliases so far.
 	expanded int
 }
 
-var errTooDeep = errors.New("too deep")
-
 // ParseYAML reads the documents of a chunk, up to the first problem. Readers of YAML differ on
 // what an unquoted scalar is, so kindOf decides.
 func ParseYAML(chunk Chunk, limits Limits, kindOf func(plain string) Kind) ([]Node, *Problem) {
-	c := yamlConverter{limits: limits, kindOf: kindOf, lines: chunk.Line - 1}
-	tooDeep := false
-	loader, err := yaml.NewLoader(strings.NewReader(chunk.Text), yaml.WithPlugin(loaderlimits.New(
-		loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
-			if tooDeep = depth > limits.Depth; tooDeep {
-				return errTooDeep
-			}
-			return nil
-		}))))
+	c := &yamlConverter{yamlFeed: yamlFeed{chunk: chunk, limits: limits}, kindOf: kindOf}
+	roots, problem := c.documents()
+	return limits.metered(chunk, roots, problem)
+}
+
+func (c *yamlConverter) documents() ([]Node, *Problem) {
+	loader, err := yaml.NewLoader(&c.yamlFeed, yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthFunc(c.deepen))))
+	if err != nil {
+		return nil, c.loadProblem(err)
+	}
 	var roots []Node
-	for err == nil {
+	for {
 		var document yaml.Node
-		if err = loader.Load(&document); err != nil || len(document.Content) == 0 {
+		err := loader.Load(&document)
+		switch {
+		case errors.Is(err, io.EOF):
+			return roots, nil
+		case err != nil:
+			return roots, c.loadProblem(err)
+		case len(document.Content) == 0:
 			continue
 		}
 		var root Node
@@ -51,66 +55,79 @@ func ParseYAML(chunk Chunk, limits Limits, kindOf func(plain string) Kind) ([]No
 		}
 		roots = append(roots, root)
 	}
-	if errors.Is(err, io.EOF) {
-		return roots, nil
-	}
-	problem := c.syntaxProblem(err, chunk)
-	if tooDeep {
-		problem = limits.tooDeep(problem.Line, problem.Column)
-	}
-	return roots, problem
 }
 
-func (c *yamlConverter) syntaxProblem(err error, chunk Chunk) *Problem {
+// lineOf turns a line of the chunk into one of the file.
+func (c *yamlConverter) lineOf(line int) int32 { return c.chunk.Line - 1 + int32(line) }
+
+func (c *yamlConverter) loadProblem(err error) *Problem {
+	if c.problem != nil {
+		return c.problem
+	}
 	failure, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
-		return problem(SyntaxRule, chunk.Line, 1, "this is not YAML: %s", err.Error())
+		return problem(SyntaxRule, c.chunk.Line, 1, "this is not YAML: %s", err.Error())
 	}
 	mark := failure.Mark
 	// An unclosed bracket or quote shows only at the end, and a key with no colon on a later line.
-	if atEnd := mark.Index >= len([]rune(strings.TrimRight(chunk.Text, jsonSpace))); failure.ContextMark.Line > 0 &&
-		(atEnd || strings.Contains(failure.Message, "expected ':'")) {
+	atEnd := mark.Index >= utf8.RuneCountInString(strings.TrimRight(c.chunk.Text, jsonSpace))
+	if failure.ContextMark.Line > 0 && (atEnd || strings.Contains(failure.Message, "expected ':'")) {
 		mark = failure.ContextMark
 	}
-	return problem(SyntaxRule, c.lines+int32(max(mark.Line, 1)), int32(max(mark.Column, 1)),
-		"this is not YAML: %s", display.Clip(failure.Message, 120))
+	line, column := c.lineOf(max(mark.Line, 1)), int32(max(mark.Column, 1))
+	if c.tooDeep {
+		return c.limits.tooDeep(line, column)
+	}
+	return problem(SyntaxRule, line, column, "this is not YAML: %s", display.Clip(failure.Message, 120))
 }
 
 func (c *yamlConverter) convert(from *yaml.Node, node *Node) *Problem {
-	node.Line, node.Column = c.lines+int32(from.Line), int32(from.Column)
-	if from.Kind == yaml.AliasNode {
-		return c.alias(from, node)
-	}
-	if from.Anchor != "" && c.anchors == nil {
-		c.anchors = map[*yaml.Node]*Node{}
-	}
+	node.Line, node.Column = c.lineOf(from.Line), int32(from.Column)
 	var failure *Problem
 	switch from.Kind {
+	case yaml.AliasNode:
+		return c.alias(from, node)
 	case yaml.MappingNode:
 		failure = c.mapping(from, node)
 	case yaml.SequenceNode:
-		node.Kind, node.Children = List, make([]Node, len(from.Content))
-		for i := 0; i < len(from.Content) && failure == nil; i++ {
-			failure = c.convert(from.Content[i], &node.Children[i])
-		}
+		failure = c.sequence(from, node)
 	default:
 		failure = c.scalar(from, node)
 	}
-	if node.measure(); failure == nil && int(node.height) > c.limits.Depth {
+	if failure != nil {
+		return failure
+	}
+	node.measure()
+	if int(node.height) > c.limits.Depth {
 		return c.limits.tooDeep(node.Line, node.Column)
 	}
 	if from.Anchor != "" {
+		if c.anchors == nil {
+			c.anchors = map[*yaml.Node]*Node{}
+		}
 		c.anchors[from] = new(*node)
 	}
-	return failure
+	return nil
+}
+
+func (c *yamlConverter) sequence(from *yaml.Node, node *Node) *Problem {
+	node.Kind, node.Children = List, make([]Node, len(from.Content))
+	for i, item := range from.Content {
+		if failure := c.convert(item, &node.Children[i]); failure != nil {
+			return failure
+		}
+	}
+	return nil
 }
 
 func (c *yamlConverter) alias(from *yaml.Node, node *Node) *Problem {
 	target := c.anchors[from.Alias]
 	if target == nil {
-		return problem(LimitRule, node.Line, node.Column, "alias %q is inside its own anchor, so it expands without end", from.Value)
+		return problem(LimitRule, node.Line, node.Column,
+			"an alias is inside its own anchor, so it expands without end")
 	}
-	if c.expanded += int(target.size); c.expanded > c.limits.Bytes {
+	c.expanded += int(target.size)
+	if c.expanded > c.limits.Bytes {
 		return c.limits.tooLarge(node.Line, node.Column, "what the aliases expand to")
 	}
 	target.markAliased()
@@ -143,53 +160,89 @@ func (c *yamlConverter) mapping(from *yaml.Node, node *Node) *Problem {
 			return failure
 		}
 		if key.Kind == Null || key.Kind >= List {
-			return problem(SyntaxRule, key.Line, key.Column, "a key is %s; write a name, in quotes if need be", key.Kind)
+			return problem(SyntaxRule, key.Line, key.Column,
+				"a key is %s; write a name, in quotes if need be", key.Kind)
 		}
 		if key.Text != "<<" || from.Content[i].Style != 0 {
 			continue
 		}
-		sources := []Node{*value}
-		if value.Kind == List {
-			sources = value.Children
+		merging, failure := c.membersToMerge(*value)
+		if failure != nil {
+			return failure
 		}
 		members = members[:len(members)-2]
 		if merged == nil {
 			merged = map[int]bool{}
 		}
-		// The first source wins, so it comes last.
-		for _, source := range slices.Backward(sources) {
-			if source.Kind != Object {
-				return problem(SyntaxRule, source.Line, source.Column, "<< merges objects, and this is %s", source.Kind)
-			}
-			for j := 0; j < len(source.Children); j += 2 {
-				merged[len(members)+j] = true
-			}
-			members = append(members, source.Children...)
+		for j := 0; j < len(merging); j += 2 {
+			merged[len(members)+j] = true
 		}
+		members = append(members, merging...)
 	}
 	node.Kind, node.Children = Object, dropRepeats(members, func(i int) bool { return merged[i] })
 	return nil
 }
 
-var taggedKinds = map[string]Kind{"!!null": Null, "!!bool": Bool, "!!int": Number, "!!float": Number}
+// membersToMerge returns the keys and values that the value of a "<<" key stands for.
+func (c *yamlConverter) membersToMerge(value Node) ([]Node, *Problem) {
+	sources := []Node{value}
+	if value.Kind == List {
+		sources = value.Children
+	}
+	var members []Node
+	// The first source wins, so it comes last.
+	for _, source := range slices.Backward(sources) {
+		if source.Kind != Object {
+			return nil, problem(SyntaxRule, source.Line, source.Column,
+				"<< merges objects, and this is %s", source.Kind)
+		}
+		// An alias shares its nodes, but a merge copies them.
+		c.nodes += len(source.Children)
+		if c.nodes > c.limits.mostNodes(c.chunk) {
+			return nil, c.limits.tooDense(c.chunk)
+		}
+		if !c.limits.spend(len(source.Children)) {
+			return nil, stopped(c.chunk)
+		}
+		members = append(members, source.Children...)
+	}
+	return members, nil
+}
 
+// taggedKind returns the kind that a tag such as !!int demands.
+func taggedKind(tag string) Kind {
+	switch tag {
+	case "!!null":
+		return Null
+	case "!!bool":
+		return Bool
+	case "!!int", "!!float":
+		return Number
+	}
+	return String
+}
+
+// scalar quotes nothing of the text in a problem, since the text may be a Secret's.
 func (c *yamlConverter) scalar(from *yaml.Node, node *Node) *Problem {
 	node.Kind, node.Text = String, from.Value
-	if from.Style == 0 {
+	switch {
+	case from.Style == 0:
 		node.Kind = c.kindOf(from.Value)
-	} else if kind, typed := taggedKinds[from.Tag]; typed {
-		if node.Kind = c.kindOf(from.Value); node.Kind != kind {
-			return problem(SyntaxRule, node.Line, node.Column, "%q is tagged %s, and is not %s", from.Value, from.Tag, kind)
-		}
-	} else if from.Tag == "!!binary" {
+	case from.Tag == "!!binary":
 		data, err := base64.StdEncoding.DecodeString(from.Value)
 		if err != nil {
 			return problem(SyntaxRule, node.Line, node.Column, "the value is tagged !!binary, and is not base64")
 		}
 		node.Text = strings.ToValidUTF8(string(data), "\ufffd")
+	case taggedKind(from.Tag) != String:
+		node.Kind = taggedKind(from.Tag)
+		if c.kindOf(from.Value) != node.Kind {
+			return problem(SyntaxRule, node.Line, node.Column,
+				"the value is tagged %s, and is not %s", from.Tag, node.Kind)
+		}
 	}
 	if node.Kind == Number && isNotFinite(node.Text) {
-		return problem(SyntaxRule, node.Line, node.Column, "%q is a number that JSON cannot hold; quote it", node.Text)
+		return problem(SyntaxRule, node.Line, node.Column, "this is a number that JSON cannot hold; quote it")
 	}
 	return nil
 }
