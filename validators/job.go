@@ -6,13 +6,13 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/kind"
 	"github.com/validatord/validatord/validators/internal/pod"
-	"github.com/validatord/validatord/validators/internal/quota"
 )
 
 // ValidateJob checks an object of a kind that runs pods.
 func (v *Validator) ValidateJob(
-	_ context.Context, request *validatordv1.ValidateJobRequest,
+	ctx context.Context, request *validatordv1.ValidateJobRequest,
 ) (*validatordv1.ValidateJobResponse, error) {
+	v = v.begin(ctx)
 	options, err := v.newSettings(request, request.GetNamespace())
 	if err != nil {
 		return nil, err
@@ -23,37 +23,56 @@ func (v *Validator) ValidateJob(
 		return nil, err
 	}
 	facts := job.validate(previous.message)
-	response := &validatordv1.ValidateJobResponse{Kind: job.kindName()}
+	var roles []pod.Role
 	if job.root.Valid() {
-		response.Roles = describeRoles(facts.Roles)
+		roles = facts.Roles
 	}
-	quotas, err := v.readQuotas(options, request)
+	all, err := v.readQuotas(options, request)
 	if err != nil {
 		return nil, err
 	}
-	if len(quotas) > 0 && len(facts.Roles) > 0 {
-		quota.Validate(quotas[job.ownNamespace().OrDefault()], facts.Roles, previous.validate(nil).Roles)
+	quotas := all.of(&job)
+	if err := v.countQuotas(len(quotas), facts); err != nil {
+		return nil, err
 	}
+	job.checkQuotas(quotas, facts, previous)
+
 	result := job.finish()
-	response.Valid, response.Violations, response.Omitted = result.Valid, result.Violations, result.Omitted
-	return response, nil
+	response := &validatordv1.ValidateJobResponse{
+		Valid: result.Valid, Violations: result.Violations, Omitted: result.Omitted, Kind: job.kindName(),
+	}
+	v.fitViolations(response, listing{&response.Violations, &response.Omitted})
+	v.listRoles(response, roles)
+	return finish(v, response)
 }
 
-func describeRoles(roles []pod.Role) []*validatordv1.Role {
-	described := make([]*validatordv1.Role, len(roles))
+// fitViolations counts a reply that holds one result, and leaves out the violations that it has no room for.
+func (v *Validator) fitViolations(reply replyPart, violations listing) {
+	if !v.budget.fits(reply) {
+		violations.keep(1)
+	}
+}
+
+// listRoles adds roles to a reply for as long as it has room.
+func (v *Validator) listRoles(response *validatordv1.ValidateJobResponse, roles []pod.Role) {
 	for i, role := range roles {
-		described[i] = &validatordv1.Role{
+		described := &validatordv1.Role{
 			Name: role.Name, Pods: role.Count,
 			Requests: pod.Requests(role.Pod.Spec).Texts(), Limits: pod.Limits(role.Pod.Spec).Texts(),
 		}
+		if !v.budget.fits(described) {
+			response.OmittedRoles = new(int32(len(roles) - i))
+			return
+		}
+		response.Roles = append(response.Roles, described)
 	}
-	return described
 }
 
 // ValidateProvisioning checks an object of a kind that provisions nodes.
 func (v *Validator) ValidateProvisioning(
-	_ context.Context, request *validatordv1.ValidateProvisioningRequest,
+	ctx context.Context, request *validatordv1.ValidateProvisioningRequest,
 ) (*validatordv1.ValidateProvisioningResponse, error) {
+	v = v.begin(ctx)
 	options, err := v.newSettings(request, "")
 	if err != nil {
 		return nil, err
@@ -65,7 +84,9 @@ func (v *Validator) ValidateProvisioning(
 	}
 	current.validate(previous.message)
 	result := current.finish()
-	return &validatordv1.ValidateProvisioningResponse{
+	response := &validatordv1.ValidateProvisioningResponse{
 		Valid: result.Valid, Violations: result.Violations, Omitted: result.Omitted, Kind: current.kindName(),
-	}, nil
+	}
+	v.fitViolations(response, listing{&response.Violations, &response.Omitted})
+	return finish(v, response)
 }

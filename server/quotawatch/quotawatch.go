@@ -4,6 +4,8 @@ package quotawatch
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,6 +24,7 @@ import (
 // Watch holds the quotas of all namespaces.
 type Watch struct {
 	informer cache.SharedIndexInformer
+	contact  *contact
 }
 
 // entry is a quota as the cache holds it: converted once, under the metadata that keys it.
@@ -39,6 +42,8 @@ func New(kubeconfig string) (*Watch, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the cluster whose quotas to watch: %w", err)
 	}
+	tracked := &contact{lastOpen: time.Now()}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return trackedTransport{next, tracked} })
 	client, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return nil, err
@@ -52,7 +57,7 @@ func New(kubeconfig string) (*Watch, error) {
 			return quotas.Watch(ctx, options)
 		},
 	}, new(unstructured.Unstructured), 0, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
-	return &Watch{informer}, informer.SetTransform(convert)
+	return &Watch{informer, tracked}, informer.SetTransform(convert)
 }
 
 func convert(stored any) (any, error) {
@@ -66,8 +71,10 @@ func convert(stored any) (any, error) {
 		return nil, err
 	}
 	converted := &entry{
-		ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName(), ResourceVersion: object.GetResourceVersion()},
-		quota:      new(kubev1.ResourceQuota),
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: object.GetNamespace(), Name: object.GetName(), ResourceVersion: object.GetResourceVersion(),
+		},
+		quota: new(kubev1.ResourceQuota),
 	}
 	return converted, protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(text, converted.quota)
 }
@@ -77,6 +84,9 @@ func (w *Watch) Run(ctx context.Context) { w.informer.RunWithContext(ctx) }
 
 // Synced reports whether the first full list has arrived.
 func (w *Watch) Synced() bool { return w.informer.HasSynced() }
+
+// StaleFor returns how long the cluster has not been sending changes. It is 0 while the watch works.
+func (w *Watch) StaleFor() time.Duration { return w.contact.lostFor() }
 
 // In returns the quotas of a namespace. They must not be changed.
 func (w *Watch) In(namespace string) []*kubev1.ResourceQuota {

@@ -779,10 +779,12 @@ type ValidateJobResponse struct {
 	Violations []*Violation `protobuf:"bytes,2,rep,name=violations,proto3" json:"violations,omitempty"`
 	// How many violations were left out, past the limit.
 	Omitted *int32 `protobuf:"varint,3,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
-	// The pods that the job will run.
+	// The pods that the job will run. There are none if the job itself has an error.
 	Roles []*Role `protobuf:"bytes,4,rep,name=roles,proto3" json:"roles,omitempty"`
 	// What the job was checked as. Empty if its text could not be read.
-	Kind          string `protobuf:"bytes,5,opt,name=kind,proto3" json:"kind,omitempty"`
+	Kind string `protobuf:"bytes,5,opt,name=kind,proto3" json:"kind,omitempty"`
+	// How many roles were left out, since the reply had no room for them.
+	OmittedRoles  *int32 `protobuf:"varint,6,opt,name=omitted_roles,json=omittedRoles,proto3,oneof" json:"omitted_roles,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -852,12 +854,20 @@ func (x *ValidateJobResponse) GetKind() string {
 	return ""
 }
 
+func (x *ValidateJobResponse) GetOmittedRoles() int32 {
+	if x != nil && x.OmittedRoles != nil {
+		return *x.OmittedRoles
+	}
+	return 0
+}
+
 // Role is a group of like pods.
 type Role struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What the kind calls them, such as Worker or executor.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Pods int32  `protobuf:"varint,2,opt,name=pods,proto3" json:"pods,omitempty"`
+	// How many run at once. It is 1 for a role that runs on each node.
+	Pods int32 `protobuf:"varint,2,opt,name=pods,proto3" json:"pods,omitempty"`
 	// What each pod requests, as quantities by resource name.
 	Requests      map[string]string `protobuf:"bytes,3,rep,name=requests,proto3" json:"requests,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Limits        map[string]string `protobuf:"bytes,4,rep,name=limits,proto3" json:"limits,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -1571,7 +1581,7 @@ const file_validatord_v1_object_proto_rawDesc = "" +
 	"\x12kubernetes_version\x18\x0e \x01(\tR\x11kubernetesVersionB\x05\n" +
 	"\x03jobB\n" +
 	"\n" +
-	"\bprevious\"\xcf\x01\n" +
+	"\bprevious\"\x8b\x02\n" +
 	"\x13ValidateJobResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x128\n" +
 	"\n" +
@@ -1579,9 +1589,11 @@ const file_validatord_v1_object_proto_rawDesc = "" +
 	"violations\x12\x1d\n" +
 	"\aomitted\x18\x03 \x01(\x05H\x00R\aomitted\x88\x01\x01\x12)\n" +
 	"\x05roles\x18\x04 \x03(\v2\x13.validatord.v1.RoleR\x05roles\x12\x12\n" +
-	"\x04kind\x18\x05 \x01(\tR\x04kindB\n" +
+	"\x04kind\x18\x05 \x01(\tR\x04kind\x12(\n" +
+	"\romitted_roles\x18\x06 \x01(\x05H\x01R\fomittedRoles\x88\x01\x01B\n" +
 	"\n" +
-	"\b_omitted\"\x9e\x02\n" +
+	"\b_omittedB\x10\n" +
+	"\x0e_omitted_roles\"\x9e\x02\n" +
 	"\x04Role\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04pods\x18\x02 \x01(\x05R\x04pods\x12=\n" +

@@ -1413,6 +1413,11 @@ func (m *ValidateJobResponse) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.OmittedRoles != nil {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.OmittedRoles))
+		i--
+		dAtA[i] = 0x30
+	}
 	if len(m.Kind) > 0 {
 		i -= len(m.Kind)
 		copy(dAtA[i:], m.Kind)
@@ -2985,6 +2990,9 @@ func (m *ValidateJobResponse) SizeVT() (n int) {
 	l = len(m.Kind)
 	if l > 0 {
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.OmittedRoles != nil {
+		n += 1 + protohelpers.SizeOfVarint(uint64(*m.OmittedRoles))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -5709,6 +5717,26 @@ func (m *ValidateJobResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 			}
 			m.Kind = stringValue
 			iNdEx = postIndex
+		case 6:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field OmittedRoles", wireType)
+			}
+			var v int32
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				v |= int32(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			m.OmittedRoles = &v
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])

@@ -1,9 +1,8 @@
-// Package quota holds a job's pods against the ResourceQuotas of its namespace.
+// Package quota compares a job's pods with the ResourceQuotas of its namespace.
 package quota
 
 import (
 	"slices"
-	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/pod"
@@ -11,24 +10,27 @@ import (
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
-const exampleQuota = "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: team, namespace: default}, spec: {hard: "
+const exampleQuota = "# SparkApplication\n{}\n---\n" +
+	"{apiVersion: v1, kind: ResourceQuota, metadata: {name: team, namespace: default}, spec: {hard: "
 
 var (
 	exceededRule = report.Declare(report.Rule{
 		ID: "quota.exceeded", Stage: report.Launch,
-		Summary: "What a job's pods will request, added to what is used, is within each quota of its namespace.",
+		Summary: "What a job's pods will request, added to what is used, is within each quota of its namespace. " +
+			"A suspended or scheduled job only has to fit the quota's limit.",
 		Remedy:  "Ask for fewer or smaller pods, wait for other jobs to end, or raise the quota.",
-		Example: "# SparkApplication\n{}\n" + exampleQuota + "{requests.memory: 20Gi}}}",
+		Example: exampleQuota + "{requests.memory: 20Gi}}}",
 	})
 	unstatedRule = report.Declare(report.Rule{
-		ID:      "quota.unstated",
-		Summary: "Each container states the cpu and memory that a quota counts. Otherwise its pod is refused, unless a LimitRange gives a default.",
+		ID: "quota.unstated",
+		Summary: "Each container states the cpu and memory that a quota counts. " +
+			"Otherwise its pod is refused, unless a LimitRange gives a default.",
 		Remedy:  "Set the request or the limit. For Spark's CPU limit, set coreLimit.",
-		Example: "# SparkApplication\n{}\n" + exampleQuota + "{limits.cpu: 100}}}",
+		Example: exampleQuota + "{limits.cpu: 100}}}",
 	})
 )
 
-// Quota is a ResourceQuota, read once so that each job's check costs no more than the job's size.
+// Quota is a ResourceQuota, read once for all the jobs that it is compared with.
 type Quota struct {
 	name       string
 	hard, used quantity.List
@@ -41,94 +43,116 @@ func Read(object *kubev1.ResourceQuota) Quota {
 	if len(hard) == 0 {
 		hard = object.GetStatus().GetHard()
 	}
-	return Quota{object.GetMetadata().GetName(), quantity.ListOf(hard), quantity.ListOf(object.GetStatus().GetUsed()), scopeOf(object.GetSpec())}
+	return Quota{
+		name: object.GetMetadata().GetName(),
+		hard: quantity.ListOf(hard), used: quantity.ListOf(object.GetStatus().GetUsed()),
+		scope: scopeOf(object.GetSpec()),
+	}
 }
 
-// Validate reports each cap that the roles would pass. replaced are the roles of the job's stored
-// version, whose pods are already counted as used.
+// Job is the pods of one version of an object.
+type Job struct {
+	Roles []pod.Role
+	// Deferred says that the object starts no pod now, so what is used today says nothing about it.
+	Deferred bool
+}
+
+// Validate is Check for a job that starts now.
 func Validate(quotas []Quota, roles, replaced []pod.Role) {
-	if len(quotas) == 0 || slices.ContainsFunc(roles, func(role pod.Role) bool { return !role.At.Intact() }) {
+	Check(quotas, Job{Roles: roles}, Job{Roles: replaced})
+}
+
+// Check reports each limit that a job would pass. stored is the version that it replaces, and has no roles if there
+// is none.
+func Check(quotas []Quota, job, stored Job) {
+	if len(quotas) == 0 || slices.ContainsFunc(job.Roles, func(role pod.Role) bool { return !role.At.Intact() }) {
 		return
 	}
-	wanted, freed := loadsOf(roles), loadsOf(replaced)
+	classes, storedClasses := classesOf(job.Roles), classesOf(stored.Roles)
 	for _, q := range quotas {
-		counted := q.scope.filter(wanted)
-		var needs []quantity.Amount
-		for _, l := range counted {
-			needs = append(needs, l.usage...)
-			warnOfUnstated(l.Role, q.name, q.hard)
-		}
-		for _, l := range q.scope.filter(freed) {
-			needs = append(needs, l.usage.Times(-1)...)
-		}
-		for _, need := range quantity.Merge(needs, quantity.Sum) {
-			q.validate(need.Name, need.Quantity, counted)
-		}
-	}
-}
-
-func (q Quota) validate(resource string, need quantity.Quantity, counted []load) {
-	limit, capped := q.hard.Get(resource)
-	if !capped || need.Sign() <= 0 {
-		return
-	}
-	if used, _ := q.used.Get(resource); quantity.Less(limit, quantity.Sum(need, used)) {
-		largest := slices.MaxFunc(counted, func(a, b load) int { return new(a.takes(resource)).Cmp(b.takes(resource)) })
-		largest.At.Report(exceededRule, "quota %q has no room for %s: the job needs %s, %s is used, and the limit is %s",
-			q.name, resource, quantity.Text(need), quantity.Text(used), quantity.Text(limit))
-	}
-}
-
-// load is a role with what all its pods take, under each name that a quota may have for it.
-type load struct {
-	pod.Role
-	usage quantity.List
-}
-
-func (l load) takes(resource string) quantity.Quantity {
-	amount, _ := l.usage.Get(resource)
-	return amount
-}
-
-func loadsOf(roles []pod.Role) []load {
-	loads := make([]load, 0, len(roles))
-	for _, role := range roles {
-		if role.Count <= 0 {
-			continue
-		}
-		each := []quantity.Amount{{Name: "pods", Quantity: quantity.Count(1)}, {Name: "count/pods", Quantity: quantity.Count(1)}}
-		for _, request := range pod.Requests(role.Pod.Spec) {
-			if each = append(each, quantity.Amount{Name: "requests." + request.Name, Quantity: request.Quantity}); !pod.IsExtended(request.Name) {
-				each = append(each, request)
+		q.warnOfUnstated(classes)
+		storedNeeds := q.needsOf(storedClasses)
+		for resource, n := range q.needsOf(classes) {
+			before := storedNeeds[resource].total
+			switch {
+			case job.Deferred:
+				q.checkLater(resource, n, before)
+			case stored.Deferred:
+				q.checkNow(resource, n, quantity.Quantity{})
+			default:
+				q.checkNow(resource, n, before)
 			}
 		}
-		for _, limit := range pod.Limits(role.Pod.Spec) {
-			if limit.Name == pod.CPU || limit.Name == pod.Memory || limit.Name == pod.EphemeralStorage {
-				each = append(each, quantity.Amount{Name: "limits." + limit.Name, Quantity: limit.Quantity})
-			}
-		}
-		loads = append(loads, load{role, quantity.Merge(each, quantity.Max).Times(int64(role.Count))})
 	}
-	return loads
 }
 
-func warnOfUnstated(role pod.Role, quota string, hard quantity.List) {
-	spec := role.Pod.Spec
-	if own := spec.GetResources(); len(own.GetRequests())+len(own.GetLimits()) > 0 {
+// checkNow charges what a job adds to its running pods.
+func (q Quota) checkNow(resource string, n need, running quantity.Quantity) {
+	if !quantity.Less(running, n.total) {
 		return
 	}
-	for _, resource := range [...]string{"cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"} {
-		if _, capped := hard.Get(resource); !capped {
+	limit, _ := q.hard.Get(resource)
+	used, _ := q.used.Get(resource)
+	if quantity.Less(used, running) {
+		// Some of the stored version's pods have ended, or never started.
+		running = used
+	}
+	added := quantity.Sum(n.total, quantity.Times(running, -1))
+	if quantity.Less(limit, quantity.Sum(used, added)) {
+		n.at.Report(exceededRule, "quota %q has no room for %s: the job needs %s, %s is used, and the limit is %s",
+			q.name, resource, quantity.Text(added), quantity.Text(used), quantity.Text(limit))
+	}
+}
+
+// checkLater reports a job that could not start even in an empty namespace. One that does not grow passes, so that a
+// job can always be suspended.
+func (q Quota) checkLater(resource string, n need, before quantity.Quantity) {
+	limit, _ := q.hard.Get(resource)
+	if quantity.Less(before, n.total) && quantity.Less(limit, n.total) {
+		n.at.Report(exceededRule, "quota %q will never have room for %s: the job needs %s, and the limit is %s",
+			q.name, resource, quantity.Text(n.total), quantity.Text(limit))
+	}
+}
+
+// needsOf sums what the pods in the quota's scope take of each resource that it limits.
+func (q Quota) needsOf(classes []*class) needs {
+	sums := needs{}
+	for _, c := range classes {
+		if !q.scope.covers(c.traits) {
 			continue
 		}
-		name := resource[strings.IndexByte(resource, '.')+1:]
-		for _, container := range slices.Concat(spec.GetInitContainers(), spec.GetContainers()) {
-			_, limited := container.GetResources().GetLimits()[name]
-			_, requested := container.GetResources().GetRequests()[name]
-			if !limited && (!requested || strings.HasPrefix(resource, "limits.")) {
-				role.At.Report(unstatedRule, "quota %q counts %s, and container %q states none, so its pod is refused unless a LimitRange gives one",
-					quota, resource, container.GetName())
-				break
+		// Either side may be huge, and is met many times. So the shorter one is walked.
+		if len(q.hard) < len(c.needs) {
+			for _, limit := range q.hard {
+				if n, needed := c.needs[limit.Name]; needed {
+					sums.add(limit.Name, n)
+				}
+			}
+			continue
+		}
+		for resource, n := range c.needs {
+			if q.limits(resource) {
+				sums.add(resource, n)
+			}
+		}
+	}
+	return sums
+}
+
+func (q Quota) limits(resource string) bool {
+	_, limited := q.hard.Get(resource)
+	return limited
+}
+
+func (q Quota) warnOfUnstated(classes []*class) {
+	for _, c := range classes {
+		if !q.scope.covers(c.traits) {
+			continue
+		}
+		for _, u := range c.unstated {
+			if q.limits(u.resource) {
+				u.at.Report(unstatedRule, "quota %q counts %s, and container %q states none, "+
+					"so its pod is refused unless a LimitRange gives one", q.name, u.resource, u.container)
 			}
 		}
 	}

@@ -1,12 +1,14 @@
 package quota_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
+	"github.com/validatord/validatord/validators"
 	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
@@ -31,10 +33,14 @@ func TestQuotaOfAnMPIJob(t *testing.T) {
 		{"priorityClassName: silver", "spec: {hard: {pods: 0}, " + gold + "}", ""},
 		{"priorityClassName: gold", "spec: {hard: {pods: 3}, " + gold + "}", exceeded},
 		{
-			"affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, namespaces: [b]}]}}",
+			"affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+				"[{topologyKey: a, namespaces: [b]}]}}",
 			"spec: {hard: {pods: 0}, scopes: [CrossNamespacePodAffinity]}", exceeded,
 		},
-		{"initContainers: [{name: a, image: a, resources: {requests: {cpu: 5}}}]", "spec: {hard: {cpu: 19}, scopes: [NotBestEffort]}", exceeded},
+		{
+			"initContainers: [{name: a, image: a, resources: {requests: {cpu: 5}}}]",
+			"spec: {hard: {cpu: 19}, scopes: [NotBestEffort]}", exceeded,
+		},
 	} {
 		documents := kindtest.Check(t, cases.Patched("PodSpec", test.pod), quotaOf(test.quota)).GetDocuments()
 		kindtest.Expect(t, test.pod+" under "+test.quota, documents[0].GetViolations(), test.want)
@@ -45,28 +51,113 @@ func TestQuotaOfAnMPIJob(t *testing.T) {
 }
 
 func TestQuotaMessageGivesNeedUseAndLimit(t *testing.T) {
-	response := kindtest.Check(t, quotaOf("spec: {hard: {memory: 32Gi}}, status: {used: {memory: 8Gi}}"), cases.Base("SparkApplication"))
+	quota := quotaOf("spec: {hard: {memory: 32Gi}}, status: {used: {memory: 8Gi}}")
+	response := kindtest.Check(t, quota, cases.Base("SparkApplication"))
 	const want = `quota "team" has no room for memory: the job needs 25803Mi, 8Gi is used, and the limit is 32Gi`
 	if got := response.GetDocuments()[1].GetViolations()[0].GetMessage(); got != want {
 		t.Error(got)
 	}
 }
 
-func TestAnUpdateIsChargedOnlyForWhatItAdds(t *testing.T) {
-	full := kindtest.Parse(t, "{spec: {hard: {pods: '6'}}, status: {used: {pods: '5'}}}", new(kubev1.ResourceQuota))
-	for instances, valid := range map[string]bool{"3": true, "5": true, "6": false} {
-		request := &validatordv1.ValidateJobRequest{Quotas: []*kubev1.ResourceQuota{full}}
-		cases.Set(request, "job", &validatordv1.Manifest{Text: string(cases.Patched("SparkApplication", "spec: {executor: {instances: "+instances+"}}"))})
-		cases.Set(request, "previous", &validatordv1.Manifest{Text: string(cases.Base("SparkApplication"))})
-		if response, err := kindtest.Validator.ValidateJob(t.Context(), request); err != nil || response.GetValid() != valid {
-			t.Errorf("%s executors: got %v, %v", instances, response, err)
+func validate(tb testing.TB, quotas []*kubev1.ResourceQuota, job, stored []byte) *validatordv1.ValidateJobResponse {
+	tb.Helper()
+	request := &validatordv1.ValidateJobRequest{Quotas: quotas}
+	cases.Set(request, "job", &validatordv1.Manifest{Text: string(job)})
+	if stored != nil {
+		cases.Set(request, "previous", &validatordv1.Manifest{Text: string(stored)})
+	}
+	response, err := kindtest.Validator.ValidateJob(tb.Context(), request)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return response
+}
+
+func TestOnlyPodsThatStartNowAreCharged(t *testing.T) {
+	spark := func(pods int, suspended bool) []byte {
+		patch := fmt.Sprintf("spec: {suspend: %t, executor: {instances: %d}}", suspended, pods-1)
+		return cases.Patched("SparkApplication", patch)
+	}
+	running := func(pods int) []byte { return spark(pods, false) }
+	suspended := func(pods int) []byte { return spark(pods, true) }
+	scheduled := func(pods int) []byte {
+		patch := fmt.Sprintf("spec: {template: {executor: {instances: %d}}}", pods-1)
+		return cases.Patched("ScheduledSparkApplication", patch)
+	}
+	deployment := func(spec string) []byte { return cases.Patched("Deployment", "spec: {"+spec+"}") }
+	podOf := func(apiVersion string) []byte {
+		const owner = "metadata: {ownerReferences: [{apiVersion: %s, kind: Owner, name: a, uid: b, controller: true}]}"
+		return cases.Patched("Pod", fmt.Sprintf(owner, apiVersion))
+	}
+	const restarted = "template: {metadata: {annotations: {restarted: now}}}"
+	for _, test := range []struct {
+		name        string
+		used        string
+		job, stored []byte
+		fits        bool
+	}{
+		{"grows into the room", "9", running(6), running(5), true},
+		{"grows past the room", "9", running(7), running(5), false},
+		{"shrinks in a namespace over its quota", "12", running(4), running(5), true},
+		{"grows, and its pods have ended", "0", running(11), running(8), false},
+		{"created suspended", "10", suspended(10), nil, true},
+		{"created suspended, and can never start", "0", suspended(11), nil, false},
+		{"grows past the limit while suspended", "0", suspended(11), suspended(8), false},
+		{"suspended, though over the limit", "12", suspended(12), running(12), true},
+		{"resumed with room", "5", running(5), suspended(5), true},
+		{"resumed with no room", "6", running(5), suspended(5), false},
+		{"scheduled", "10", scheduled(10), nil, true},
+		{"scheduled, and can never start", "0", scheduled(11), nil, false},
+		{"rolling update", "10", deployment("replicas: 10, " + restarted), deployment("replicas: 10"), true},
+		{"unpaused", "10", deployment("replicas: 10"), deployment("replicas: 10, paused: true"), true},
+		{"no pods", "12", deployment("replicas: 0"), nil, true},
+		{"one pod on each node", "9", cases.Base("DaemonSet"), nil, true},
+		{"no room on any node", "10", cases.Base("DaemonSet"), nil, false},
+		{"pod of a job", "10", podOf("apps/v1"), nil, true},
+		{"pod of an owner that is not charged", "10", podOf("example.test/v1"), nil, false},
+	} {
+		quota := &kubev1.ResourceQuota{
+			Spec:   &kubev1.ResourceQuotaSpec{Hard: map[string]string{"pods": "10"}},
+			Status: &kubev1.ResourceQuotaStatus{Used: map[string]string{"pods": test.used}},
 		}
+		response := validate(t, []*kubev1.ResourceQuota{quota}, test.job, test.stored)
+		if response.GetValid() != test.fits || kindtest.HasRule(response.GetViolations(), "quota.exceeded") == test.fits {
+			t.Errorf("%s: got %v", test.name, response.GetViolations())
+		}
+	}
+}
+
+func jobWithResources(count int) []byte {
+	limits := kindtest.Repeat(count, `"example.test/resource-with-a-name-%d": "1", `) + `"cpu": "1"`
+	return []byte(`{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"},
+		"spec": {"containers": [{"name": "a", "image": "a", "resources": {"limits": {` + limits + `}}}]}}`)
+}
+
+func TestRolesThatTheReplyHasNoRoomForAreCounted(t *testing.T) {
+	request := new(validatordv1.ValidateJobRequest)
+	cases.Set(request, "job", &validatordv1.Manifest{Text: string(jobWithResources(20_000))})
+	response, err := validators.New(validators.Limits{ReplyBytes: 1 << 20}).ValidateJob(t.Context(), request)
+	if !response.GetValid() || len(response.GetRoles()) != 0 || response.GetOmittedRoles() != 1 {
+		t.Error(len(response.GetRoles()), response.GetOmittedRoles(), err)
+	}
+}
+
+func BenchmarkManyResources(b *testing.B) {
+	job := jobWithResources(60_000)
+	quota := &kubev1.ResourceQuota{Spec: &kubev1.ResourceQuotaSpec{Hard: map[string]string{"pods": "10"}}}
+	for _, count := range []int{1, 100} {
+		b.Run(fmt.Sprint(count, " quotas"), func(b *testing.B) {
+			for b.Loop() {
+				validate(b, slices.Repeat([]*kubev1.ResourceQuota{quota}, count), job, nil)
+			}
+		})
 	}
 }
 
 func TestABadQuotaIsNoSilentPass(t *testing.T) {
 	bad := quotaOf("spec: {hard: {memory: 8GB}}")
-	kindtest.Expect(t, "in a file", kindtest.Check(t, bad).GetDocuments()[0].GetViolations(), "admission schema.quantity spec.hard[memory] → 8Gi")
+	inFile := kindtest.Check(t, bad).GetDocuments()[0].GetViolations()
+	kindtest.Expect(t, "in a file", inFile, "admission schema.quantity spec.hard[memory] → 8Gi")
 
 	request := &validatordv1.ValidateJobRequest{QuotaManifests: []*validatordv1.Manifest{{Text: string(bad)}}}
 	cases.Set(request, "job", &validatordv1.Manifest{Text: string(cases.Base("MPIJob"))})

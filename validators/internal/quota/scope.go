@@ -5,6 +5,7 @@ import (
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/pod"
+	"github.com/validatord/validatord/validators/internal/quantity"
 	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
@@ -15,12 +16,11 @@ type scope struct {
 	priority requirement.Set
 }
 
-const priorityClass = "PriorityClass"
-
 func scopeOf(spec *kubev1.ResourceQuotaSpec) scope {
-	names, priorities := map[string]bool{}, []requirement.Set{requirement.Any}
+	names := map[string]bool{}
+	priorities := []requirement.Set{requirement.Any}
 	add := func(name, operator string, values []string) {
-		if name == priorityClass {
+		if name == "PriorityClass" {
 			priorities = append(priorities, requirement.NewSet(operator, values))
 		} else {
 			names[name] = true
@@ -35,36 +35,55 @@ func scopeOf(spec *kubev1.ResourceQuotaSpec) scope {
 	return scope{names, requirement.Intersect(priorities...)}
 }
 
-func (s scope) filter(loads []load) []load {
-	return slices.DeleteFunc(slices.Clone(loads), func(l load) bool {
-		for name := range s.names {
-			if !l.isIn(name) {
-				return true
-			}
+func (s scope) covers(t traits) bool {
+	for name := range s.names {
+		if !t.isIn(name) {
+			return false
 		}
-		if class := l.Pod.Spec.GetPriorityClassName(); class != "" {
-			return !s.priority.Has(class)
-		}
-		return !s.priority.Allows(nil, "")
-	})
+	}
+	if t.priorityClass == "" {
+		return s.priority.Allows(nil, "")
+	}
+	return s.priority.Has(t.priorityClass)
 }
 
-func (l load) isIn(scope string) bool {
-	spec := l.Pod.Spec
+// traits are all that a scope can ask about a pod.
+type traits struct {
+	terminating, bestEffort, crossesNamespaces bool
+	priorityClass                              string
+}
+
+func traitsOf(spec *kubev1.PodSpec, usage quantity.List) traits {
+	affinity := spec.GetAffinity()
+	return traits{
+		terminating: spec.ActiveDeadlineSeconds != nil,
+		bestEffort:  isBestEffort(usage),
+		crossesNamespaces: crossesNamespaces(affinity.GetPodAffinity()) ||
+			crossesNamespaces(affinity.GetPodAntiAffinity()),
+		priorityClass: spec.GetPriorityClassName(),
+	}
+}
+
+func (t traits) isIn(scope string) bool {
 	switch scope {
-	case "Terminating", "NotTerminating":
-		return (spec.ActiveDeadlineSeconds != nil) == (scope == "Terminating")
-	case "BestEffort", "NotBestEffort":
-		return l.isBestEffort() == (scope == "BestEffort")
+	case "Terminating":
+		return t.terminating
+	case "NotTerminating":
+		return !t.terminating
+	case "BestEffort":
+		return t.bestEffort
+	case "NotBestEffort":
+		return !t.bestEffort
 	case "CrossNamespacePodAffinity":
-		return crossesNamespaces(spec.GetAffinity().GetPodAffinity()) || crossesNamespaces(spec.GetAffinity().GetPodAntiAffinity())
+		return t.crossesNamespaces
 	}
 	return false
 }
 
-func (l load) isBestEffort() bool {
+func isBestEffort(usage quantity.List) bool {
 	for _, name := range [...]string{"cpu", "memory", "limits.cpu", "limits.memory"} {
-		if amount := l.takes(name); amount.Sign() > 0 {
+		amount, _ := usage.Get(name)
+		if amount.Sign() > 0 {
 			return false
 		}
 	}
