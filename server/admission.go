@@ -52,7 +52,7 @@ func (s *Server) admit(e *exchange, r *http.Request) error {
 	}
 	result, err := s.decide(r.Context(), request)
 	if err != nil {
-		result, err = s.reviewFailed(request, err)
+		result, err = s.reviewFailed(err)
 	}
 	if err != nil {
 		return err
@@ -97,19 +97,18 @@ func (s *Server) decide(ctx context.Context, request *reviewRequest) (reviewResu
 	}
 	result.decision = s.decisionOn(result.Errors)
 	s.metrics.count(review.Kind.Name, result)
+	s.metrics.admission.countErrors(review.Kind.Name, result)
 	return result, nil
 }
 
 // reviewFailed answers for an object that could not be checked, or leaves it to the API server's failure policy.
-func (s *Server) reviewFailed(request *reviewRequest, cause error) (reviewResult, error) {
+func (s *Server) reviewFailed(cause error) (reviewResult, error) {
 	refusal, isRefusal := errors.AsType[*validators.RequestError](cause)
-	overLimit := isRefusal && refusal.OverLimit
 	switch {
-	case overLimit && request.Operation == createOperation:
+	case isRefusal && refusal.OverLimit:
 		tooLarge := []*validatordv1.Violation{{Rule: "manifest.limit", Message: refusal.Reason}}
 		return reviewResult{decision: s.decisionOn(tooLarge), Decision: validators.Decision{Errors: tooLarge}}, nil
-	case overLimit, s.config.AdmissionWarnOnly:
-		// The update may be the one that suspends or shrinks the object.
+	case s.config.AdmissionWarnOnly:
 		notice := "validatord did not check this object: " + status.Convert(cause).Message()
 		return reviewResult{decision: unchecked, notice: notice}, nil
 	}

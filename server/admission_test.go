@@ -154,6 +154,10 @@ func TestWarnModeSaysWhoseObjectWouldBeDenied(t *testing.T) {
 	if !maps.Equal(response.AuditAnnotations, want) {
 		t.Error(response.AuditAnnotations)
 	}
+	const labels = `{decision="warned",kind="SparkApplication",rule="spark.memory.format"}`
+	if got := r.metric(t, "validatord_admission_errors_total"+labels); got != 1 {
+		t.Error(got)
+	}
 	r.stop()
 	const line = "decision=warned operation=CREATE kind=SparkApplication namespace=default name=etl- " +
 		"rules=spark.memory.format dry_run=false\n"
@@ -213,6 +217,9 @@ func (staleSource) StaleFor() time.Duration { return time.Hour }
 func TestStaleQuotasDenyNothing(t *testing.T) {
 	r := start(t, func(c *server.Config) { c.Quotas = staleSource{podQuotas(1)} })
 	if got := r.admit(t, review("CREATE", spark(), nil)); !strings.HasPrefix(got, "allowed (validatord did not check") {
+		t.Error(got)
+	}
+	if got := r.metric(t, "validatord_quota_cache_stale_seconds"); got != time.Hour.Seconds() {
 		t.Error(got)
 	}
 }

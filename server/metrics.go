@@ -34,6 +34,7 @@ type metrics struct {
 	verdicts   map[string]*verdicts
 	violations *prometheus.CounterVec
 	reviews    *prometheus.CounterVec
+	admission  admissionMetrics
 	skipped    prometheus.Counter
 	panics     prometheus.Counter
 }
@@ -59,6 +60,7 @@ func newMetrics(s *Server) *metrics {
 	m.addMethods(with, counters)
 	m.violations = counters("validatord_violations_total", "Violations listed in replies.", "rule", "severity")
 	m.reviews = counters("validatord_admission_reviews_total", "Admission reviews, by what was decided.", "decision")
+	m.admission = newAdmissionMetrics(m.registry, s.config.Quotas)
 	m.panics = counters("validatord_panics_total", "Panics that were recovered.").WithLabelValues()
 	for _, decision := range [...]string{allowed, denied, warned, unchecked} {
 		m.reviews.WithLabelValues(decision)

@@ -17,9 +17,6 @@ import (
 const (
 	reviewVersion = "admission.k8s.io/v1"
 	reviewKind    = "AdmissionReview"
-
-	createOperation = "CREATE"
-	updateOperation = "UPDATE"
 )
 
 type review struct {
@@ -91,7 +88,7 @@ func (r *reviewRequest) writesSpec() bool {
 	if r.Operation == "DELETE" || r.Operation == "CONNECT" || r.SubResource != "" {
 		return false
 	}
-	if r.Operation != updateOperation {
+	if r.Operation != "UPDATE" {
 		return true
 	}
 	var now, before reviewedObject

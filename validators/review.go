@@ -33,29 +33,29 @@ type Decision struct {
 // Review checks an object as a webhook must. It denies nothing that the cluster's own schema has already judged, and
 // no error that the stored version had too.
 func (v *Validator) Review(ctx context.Context, review Review) (Decision, error) {
-	v = v.begin(ctx)
 	options, err := v.newSettings(&validatordv1.ValidateJobRequest{
 		Disable: review.Disable, UnknownFields: validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN,
 	}, review.Namespace)
 	if err != nil {
 		return Decision{}, err
 	}
-	current, err := v.readText(options, "object", &validatordv1.Manifest{Kind: review.Kind.Name, Text: review.Object})
-	if err != nil {
-		return Decision{}, err
-	}
 	c := admission.Case{Kind: review.Kind.described}
-	var stored object
+	var current, stored object
 	if review.Stored != "" {
-		// A stored version that cannot be read has no kind, and must not keep the object from being mended.
-		stored, _ = v.readText(options, "stored", &validatordv1.Manifest{Kind: review.Kind.Name, Text: review.Stored})
-		if err := v.budget.Err(); err != nil {
-			return Decision{}, err
-		}
+		// It has a budget of its own: one that is over a limit must not keep the object from being mended.
+		stored, _ = v.begin(ctx).readText(options, "stored", review.manifest(review.Stored))
 		c.Stored = func() (created, unchanged admission.Findings) {
 			return stored.checkAgain(object{}), stored.checkAgain(stored)
 		}
 		c.AsNew = func() admission.Findings { return current.checkAgain(object{}) }
+	}
+	v = v.begin(ctx)
+	current, err = v.readText(options, "object", review.manifest(review.Object))
+	if err != nil && review.Stored != "" && stored.kind == nil {
+		return Decision{}, ctx.Err()
+	}
+	if err != nil {
+		return Decision{}, err
 	}
 
 	facts := current.validate(stored.message)
@@ -70,6 +70,10 @@ func (v *Validator) Review(ctx context.Context, review Review) (Decision, error)
 	c.Findings, c.Deferred = current.findings(), facts.Deferred
 	errors, warnings := admission.Decide(c)
 	return Decision{errors, warnings}, nil
+}
+
+func (r *Review) manifest(text string) *validatordv1.Manifest {
+	return &validatordv1.Manifest{Kind: r.Kind.Name, Text: text}
 }
 
 // findings finishes an object that came as text.

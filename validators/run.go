@@ -8,7 +8,6 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/kind"
 	"github.com/validatord/validatord/validators/internal/manifest"
-	"github.com/validatord/validatord/validators/internal/quota"
 )
 
 // Run checks documents that belong together, without holding them. First give every chunk to
@@ -99,6 +98,6 @@ func (r *Run) checkAcross(job *object, facts kind.Facts) error {
 	if r.topics&kind.Placement != 0 && job.root.Valid() {
 		err = r.warnOfPlacement(facts.Roles)
 	}
-	quota.Validate(r.quotas[job.ownNamespace().OrDefault()], facts.Roles, nil)
+	job.checkQuotas(r.quotas.of(job), facts, object{})
 	return err
 }

@@ -57,11 +57,6 @@ type Job struct {
 	Deferred bool
 }
 
-// Validate is Check for a job that starts now.
-func Validate(quotas []Quota, roles, replaced []pod.Role) {
-	Check(quotas, Job{Roles: roles}, Job{Roles: replaced})
-}
-
 // Check reports each limit that a job would pass. stored is the version that it replaces, and has no roles if there
 // is none.
 func Check(quotas []Quota, job, stored Job) {
