@@ -18,7 +18,8 @@ SEED ?= 1
 KUBECONFORM ?= kubeconform
 SCHEMAS ?=
 WORKLOAD ?=
-EXAMPLES ?=
+REPOSITORY ?=
+TABLES ?= check,service,kinds,growth
 
 # grpc-go's debug page brings html/template, which makes the linker keep every exported method: a sixth of the program.
 BUILDFLAGS := -trimpath -tags grpcnotrace
@@ -53,7 +54,8 @@ conformance: ## Compare the protos with the folder CRDS, and verdicts with APISE
 
 bench: build ## Time each interface against its peers; see docs/performance.md
 	CGO_ENABLED=0 go build -o bin/bare ./internal/bench/bare
-	go run ./internal/bench -kubeconform '$(KUBECONFORM)' -schemas '$(SCHEMAS)' -workload '$(WORKLOAD)' -examples '$(EXAMPLES)' -kubeconfig '$(APISERVER)'
+	go run ./internal/bench -kubeconform '$(KUBECONFORM)' -schemas '$(SCHEMAS)' -workload '$(WORKLOAD)' \
+		-repository '$(REPOSITORY)' -kubeconfig '$(APISERVER)' -tables '$(TABLES)'
 	go test -p 1 -run '^$$' -bench 'Label|Growth' -benchmem ./validators ./validators/internal/label
 
 dist: ## Build a release archive for each of PLATFORMS

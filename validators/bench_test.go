@@ -12,11 +12,13 @@ import (
 
 func BenchmarkManifest(b *testing.B) {
 	for _, kind := range validators.Kinds() {
-		for form, text := range map[string][]byte{"json": cases.Base(kind.Name), "yaml": cases.YAML(cases.Base(kind.Name))} {
+		base := cases.Base(kind.Name)
+		for form, text := range map[string][]byte{"json": base, "yaml": cases.YAML(base)} {
 			b.Run(form+"/"+kind.Name, func(b *testing.B) {
 				request := &validatordv1.ValidateManifestsRequest{Manifests: text}
 				for b.Loop() {
-					if response, err := kindtest.Validator.ValidateManifests(b.Context(), request); !response.GetValid() {
+					response, err := kindtest.Validator.ValidateManifests(b.Context(), request)
+if !response.GetValid() {
 						b.Fatal(response, err)
 					}
 				}
@@ -26,7 +28,11 @@ func BenchmarkManifest(b *testing.B) {
 }
 
 func BenchmarkTypedJob(b *testing.B) {
-	for _, kind := range []string{"MPIJob", "SparkApplication"} {
+	for _, described := range validators.Kinds() {
+		kind := described.Name
+		if !described.IsJob {
+			continue
+		}
 		b.Run(kind, func(b *testing.B) {
 			job, _ := cases.Typed(kind, cases.Base(kind))
 			request := new(validatordv1.ValidateJobRequest)
@@ -58,8 +64,10 @@ func scale(b *testing.B, unit string, sizes []int, prepare func(size int) func()
 
 func BenchmarkGrowthOfInvalidJob(b *testing.B) {
 	scale(b, "container", []int{2, 20, 200, 2000}, func(size int) func() bool {
-		request := &validatordv1.ValidateManifestsRequest{Manifests: cases.Patched("PodSpec", "containers: ["+kindtest.Repeat(size,
-			"{name: C%d, imag: a, resources: {requests: {cpu: 2}, limits: {cpu: 1}}, volumeMounts: [{name: date, mountPath: /a}]},")+"]")}
+		containers := kindtest.Repeat(size, "{name: C%d, imag: a, resources: {requests: {cpu: 2}, limits: {cpu: 1}}, "+
+			"volumeMounts: [{name: date, mountPath: /a}]},")
+		job := cases.Patched("PodSpec", "containers: ["+containers+"]")
+		request := &validatordv1.ValidateManifestsRequest{Manifests: job}
 		return func() bool {
 			response, err := kindtest.Validator.ValidateManifests(b.Context(), request)
 			return err == nil && !response.GetValid()
@@ -70,28 +78,11 @@ func BenchmarkGrowthOfInvalidJob(b *testing.B) {
 func BenchmarkGrowthOfMatch(b *testing.B) {
 	scale(b, "node", []int{50, 500, 5000}, func(size int) func() bool {
 		request := kindtest.Parse(b, "label_selector: {gpu: 'in(A100,H100)', rack: '7', tier: '!spot'}\nnodes: ["+
-			kindtest.Repeat(size, "{name: node-%d, labels: {gpu: A100, rack: '%[1]d', zone: a}},")+"]", new(validatordv1.MatchSelectorRequest))
+			kindtest.Repeat(size, "{name: node-%d, labels: {gpu: A100, rack: '%[1]d', zone: a}},")+"]",
+new(validatordv1.MatchSelectorRequest))
 		return func() bool {
 			response, _ := kindtest.Validator.MatchSelector(b.Context(), request)
 			return len(response.GetMismatches()) == size-1
-		}
-	})
-}
-
-func BenchmarkGrowthOfPlacementOn200Pools(b *testing.B) {
-	var pools [][]byte
-	for i := range 200 {
-		pools = append(pools, cases.Patched("NodePool", fmt.Sprintf("{metadata: {name: pool-%d}, spec: {template: {metadata: {labels: {team: t%d}}}}}", i, i%20)))
-	}
-	scale(b, "job", []int{10, 100, 1000}, func(size int) func() bool {
-		request := &validatordv1.ExplainPlacementRequest{Manifests: cases.Stream(pools...)}
-		for i := range size {
-			job := cases.Patched("SparkApplication", fmt.Sprintf("spec: {executor: {nodeSelector: {team: t%d}}}", i%20))
-			request.Manifests = cases.Stream(request.GetManifests(), job)
-		}
-		return func() bool {
-			response, _ := kindtest.Validator.ExplainPlacement(b.Context(), request)
-			return len(response.GetPlacements()) == 2*size
 		}
 	})
 }

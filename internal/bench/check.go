@@ -13,29 +13,35 @@ import (
 )
 
 // timeCheck times the command line against kubeconform.
-func (b *bench) timeCheck(ctx context.Context, sets []inputSet) error {
+func (b *bench) timeCheck(ctx context.Context) error {
 	programs := [][]string{{b.validatord, "check"}}
-	if _, err := exec.LookPath(b.kubeconform); err != nil || b.schemas == "" {
+	_, err := exec.LookPath(b.kubeconform)
+	if err != nil || b.schemas == "" {
 		log.Print("kubeconform or its schemas are absent, so it is skipped")
 	} else {
 		schemas := filepath.Join(b.schemas, "{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json")
-		programs = append(programs, []string{b.kubeconform, "-strict", "-schema-location", schemas})
+		programs = append(programs,
+			[]string{b.kubeconform, "-strict", "-ignore-missing-schemas", "-schema-location", schemas})
 	}
-	for _, set := range sets {
-		for _, input := range []struct {
-			work, path string
-			runs       int
-		}{
-			{"10,000 manifests in one file", b.save("stream.yaml", set.stream), 5},
-			{"10,000 files", b.saveApart(set.name, set.stream), 5},
-			{"one SparkApplication", b.save("job.yaml", set.job), 51},
-		} {
-			times, err := medians(ctx, programs, input.path, input.runs)
-			if err != nil {
-				return err
-			}
-			row(fmt.Sprintf("`check`, %s (%s)", input.work, set.name), milliseconds(times[0]), "kubeconform "+milliseconds(times[1]), float64(times[1])/float64(times[0]))
+	heading("`check`", "validatord", "kubeconform", "Ratio")
+	for _, input := range []struct {
+		work, path string
+		runs       int
+	}{
+		{"The workload as one file", b.save("stream.yaml", b.stream), 5},
+		{"The workload as a file for each manifest", b.saveApart("apart", b.stream), 5},
+		{"One RayJob", b.save("rayjob.yaml", b.samples["RayJob"]), 51},
+		{"One Deployment", b.save("deployment.yaml", b.samples["Deployment"]), 51},
+		{"The repository", b.repository, 11},
+	} {
+		if input.path == "" {
+			continue
 		}
+		times, err := medians(ctx, programs, input.path, input.runs)
+		if err != nil {
+			return err
+		}
+		row(input.work, milliseconds(times[0]), milliseconds(times[1]), ratio(times[1].Seconds(), times[0].Seconds()))
 	}
 	return nil
 }
@@ -48,22 +54,22 @@ func (b *bench) saveApart(folder string, stream []byte) string {
 	return filepath.Join(b.scratch, folder)
 }
 
-// medians runs the programs in turn, so that a busy moment strikes both.
-func medians(ctx context.Context, programs [][]string, file string, runs int) (middle [2]time.Duration, _ error) {
+// medians runs the programs in turn, so that a busy moment strikes both. A first round, which is not timed, warms them.
+func medians(ctx context.Context, programs [][]string, path string, runs int) (middle [2]time.Duration, _ error) {
 	var times [2][]time.Duration
-	for range runs {
+	for range 1 + runs {
 		for i, program := range programs {
 			start := time.Now()
-			run := command(ctx, append(slices.Clip(program), file)...)
-			// kubeconform refuses some valid manifests, and then exits with 1.
-			if err := run.Run(); err != nil && (i == 0 || run.ProcessState.ExitCode() != 1) {
+			run := command(ctx, append(slices.Clip(program), path)...)
+			// Both exit with 1 if they refuse a manifest.
+			if err := run.Run(); err != nil && run.ProcessState.ExitCode() != 1 {
 				return middle, fmt.Errorf("%s: %w", program[0], err)
 			}
 			times[i] = append(times[i], time.Since(start))
 		}
 	}
 	for i := range programs {
-		middle[i] = slices.Sorted(slices.Values(times[i]))[runs/2]
+		middle[i] = slices.Sorted(slices.Values(times[i][1:]))[runs/2]
 	}
 	return middle, nil
 }

@@ -15,10 +15,14 @@ import (
 
 // bench holds the settings. A peer whose setting is empty is skipped.
 type bench struct {
-	validatord, bare, kubeconform           string
-	schemas, workload, examples, kubeconfig string
-	duration                                time.Duration
-	scratch                                 string
+	validatord, bare, kubeconform             string
+	schemas, workload, repository, kubeconfig string
+	tables                                    string
+	duration                                  time.Duration
+	scratch                                   string
+	// stream holds many manifests, and samples one of each kind. Both are YAML.
+	stream  []byte
+	samples map[string][]byte
 }
 
 func main() {
@@ -27,8 +31,9 @@ func main() {
 	flag.StringVar(&b.bare, "bare", "bin/bare", "the bare gRPC server")
 	flag.StringVar(&b.kubeconform, "kubeconform", "kubeconform", "kubeconform v0.7.0")
 	flag.StringVar(&b.schemas, "schemas", "", "folder of kubeconform's schemas")
-	flag.StringVar(&b.workload, "workload", "", "program that prints N manifests; without it, the tests' valid ones are repeated")
-	flag.StringVar(&b.examples, "examples", "", "folder of valid manifests that nothing was tuned to")
+	flag.StringVar(&b.workload, "workload", "", "file of valid manifests; without it, the tests' own are repeated")
+	flag.StringVar(&b.repository, "repository", "", "a checkout of a repository that holds manifests")
+	flag.StringVar(&b.tables, "tables", "check,service,kinds,growth", "the tables to measure")
 	flag.StringVar(&b.kubeconfig, "kubeconfig", "", "a throwaway API server that has the CRDs")
 	flag.DurationVar(&b.duration, "duration", 4*time.Second, "length of each load")
 	flag.Parse()
@@ -43,27 +48,37 @@ func (b *bench) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	sets, err := b.inputs(ctx)
-	if err != nil {
+	if err := b.readInputs(); err != nil {
 		return err
 	}
-	fmt.Println("| Work | validatord | Peer | Ratio |\n|---|---|---|---|")
-	if err := b.timeCheck(ctx, sets); err != nil {
-		return err
+	if b.wants("check") {
+		if err := b.timeCheck(ctx); err != nil {
+			return err
+		}
 	}
 	if _, err := exec.LookPath("h2load"); err != nil {
 		log.Print("h2load is not installed, so the service is not timed")
 		return nil
 	}
-	return b.timeService(ctx, sets)
+	return b.timeService(ctx)
 }
 
-func row(work, ours, peer string, ratio float64) {
-	if ratio == 0 {
-		fmt.Printf("| %s | %s | | |\n", work, ours)
-	} else {
-		fmt.Printf("| %s | %s | %s | %.2fx |\n", work, ours, peer, ratio)
+func (b *bench) wants(table string) bool { return slices.Contains(strings.Split(b.tables, ","), table) }
+
+func heading(columns ...string) {
+	fmt.Println()
+	row(columns...)
+	fmt.Println("|" + strings.Repeat("---|", len(columns)))
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+// ratio is empty if the peer was skipped.
+func ratio(a, b float64) string {
+	if a == 0 || b == 0 {
+		return ""
 	}
+	return fmt.Sprintf("%.2fx", a/b)
 }
 
 // save writes a file that lasts for the run.

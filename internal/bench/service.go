@@ -23,11 +23,11 @@ import (
 type service struct {
 	*bench
 	grpc, http string
-	latencies  []string
+	latencies  [][]string
 	err        error
 }
 
-func (b *bench) timeService(ctx context.Context, sets []inputSet) error {
+func (b *bench) timeService(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	grpcAddr, httpAddr, bareAddr := freeAddr(ctx), freeAddr(ctx), freeAddr(ctx)
@@ -41,14 +41,23 @@ func (b *bench) timeService(ctx context.Context, sets []inputSet) error {
 		_ = errors.Join(ours.Wait(), bare.Wait())
 	}()
 	s := &service{bench: b, grpc: "http://" + grpcAddr + "/validatord.v1.ValidatorService/", http: "http://" + httpAddr}
-	for _, set := range sets {
-		s.timeJob(ctx, set)
+	if b.wants("service") {
+		heading("Service", "validatord", "Peer", "Ratio")
+		s.timeRayJob(ctx)
+		s.timeLabels(ctx, "http://"+bareAddr+"/Bare/Empty")
+		row("Peak memory under those loads",
+			fmt.Sprintf("%.0f MiB", peakMiB(ours)), fmt.Sprintf("bare server %.0f MiB", peakMiB(bare)), "")
+		heading("At half of the peak rate", "p50", "p99")
+		for _, cells := range s.latencies {
+			row(cells...)
+		}
 	}
-	row("REST, an empty label set: the gateway's floor", perSecond(s.measure(ctx, overHTTP1(s.http+"/v1/labels:validate", []byte("{}")))), "", 0)
-	s.timeLabels(ctx, "http://"+bareAddr+"/Bare/Empty")
-	row("Peak memory under those loads", fmt.Sprintf("%.0f MiB", peakMiB(ours)), fmt.Sprintf("bare server %.0f MiB", peakMiB(bare)), peakMiB(ours)/peakMiB(bare))
-	s.timeOthers(ctx)
-	fmt.Println("\n| At half of the peak rate | p50 | p99 |\n|---|---|---|\n" + strings.Join(s.latencies, "\n"))
+	if b.wants("kinds") {
+		s.timeKinds(ctx)
+	}
+	if b.wants("growth") {
+		s.timeGrowth(ctx)
+	}
 	return errors.Join(s.err, s.checkStatuses(ctx))
 }
 
@@ -66,87 +75,71 @@ func (s *service) compare(ctx context.Context, work string, l load, peer string,
 	if s.err != nil {
 		return 0
 	}
-	ratio := 0.0
-	if peerRate > 0 {
-		ratio = rate / peerRate
-	}
-	row(work, perSecond(rate), peer+" "+perSecond(peerRate), ratio)
+	row(work, perSecond(rate), peer+" "+perSecond(peerRate), ratio(rate, peerRate))
 	p50, p99, err := s.latency(ctx, l, rate/2)
-	s.latencies, s.err = append(s.latencies, fmt.Sprintf("| %s | %s | %s |", work, milliseconds(p50), milliseconds(p99))), err
+	s.latencies, s.err = append(s.latencies, []string{work, milliseconds(p50), milliseconds(p99)}), err
 	return rate
 }
 
 func perSecond(rate float64) string { return fmt.Sprintf("%.0f/s", rate) }
 
-func (s *service) timeJob(ctx context.Context, set inputSet) {
-	job := cases.JSON(string(set.job))
-	var dryRun float64
+func (s *service) timeRayJob(ctx context.Context) {
+	job := s.sampleJSON("RayJob")
+	dryRun := s.measureDryRun(ctx, job)
+	s.compare(ctx, "REST, one RayJob", s.post("manifests:validate", job), "dry run", dryRun)
+	s.compare(ctx, "gRPC, one typed RayJob", s.typed(cases.KindNamed("RayJob")), "dry run", dryRun)
+	empty := s.measure(ctx, s.post("labels:validate", []byte("{}")))
+	row("REST, an empty request", perSecond(empty), "dry run "+perSecond(dryRun), ratio(empty, dryRun))
+}
+
+func (s *service) measureDryRun(ctx context.Context, rayJob []byte) float64 {
 	if s.kubeconfig == "" {
 		log.Print("there is no API server, so its dry run is skipped")
-	} else if config, err := clientcmd.BuildConfigFromFlags("", s.kubeconfig); err != nil {
-		s.err = err
-	} else {
-		url := config.Host + "/apis/sparkoperator.k8s.io/v1beta2/namespaces/default/sparkapplications?dryRun=All&fieldValidation=Strict"
-		dryRun = s.measure(ctx, overHTTP2(url, job, "content-type: application/json", "authorization: Bearer "+config.BearerToken))
+		return 0
 	}
-	s.compare(ctx, "REST, one JSON job ("+set.name+")", overHTTP1(s.http+"/v1/manifests:validate", job), "dry run", dryRun)
-	typed, _ := cases.Typed("SparkApplication", job)
-	request := new(validatordv1.ValidateJobRequest)
-	cases.Set(request, "job", typed)
-	s.compare(ctx, "gRPC, one typed job ("+set.name+")", overGRPC(s.grpc+"ValidateJob", request), "dry run", dryRun)
+	config, err := clientcmd.BuildConfigFromFlags("", s.kubeconfig)
+	if err != nil {
+		s.err = err
+		return 0
+	}
+	url := config.Host + "/apis/ray.io/v1/namespaces/default/rayjobs?dryRun=All&fieldValidation=Strict"
+	dryRun := overHTTP2(url, rayJob, "content-type: application/json", "authorization: Bearer "+config.BearerToken)
+	// The first load warms the API server.
+	s.measure(ctx, dryRun)
+	return s.measure(ctx, dryRun)
 }
+
+func (s *service) post(route string, body []byte) load { return overHTTP1(s.http+"/v1/"+route, body) }
 
 func (s *service) timeLabels(ctx context.Context, bareURL string) {
 	labels := &validatordv1.ValidateLabelsRequest{Labels: map[string]string{
-		"ray.io/accelerator-type": "A100", "ray.io/market-type": "spot", "topology.kubernetes.io/zone": "eu-west-1a", "team": "vision", "example.com/rack": "r17",
+		"ray.io/accelerator-type": "A100", "ray.io/market-type": "spot", "topology.kubernetes.io/zone": "eu-west-1a",
+		"team": "vision", "example.com/rack": "r17",
 	}}
 	floor := s.measure(ctx, overGRPC(bareURL, new(emptypb.Empty)))
 	unary := s.compare(ctx, "gRPC, five labels", overGRPC(s.grpc+"ValidateLabels", labels), "bare empty RPC", floor)
 
+	demand := &validatordv1.MatchSelectorRequest{
+		Resources: map[string]float64{"CPU": 1},
+		Cluster:   &validatordv1.Manifest{Text: string(s.sampleJSON("RayCluster"))},
+	}
+	s.compare(ctx, "gRPC, a task against a RayCluster", overGRPC(s.grpc+"MatchSelector", demand), "five labels", unary)
+
 	const size, messages = 100, 10
-	items := slices.Repeat([]*validatordv1.Item{{Id: "task-1", Request: &validatordv1.Item_Labels{Labels: labels}}}, size)
-	batch := size * s.measure(ctx, overGRPC(s.grpc+"ValidateBatch", &validatordv1.ValidateBatchRequest{Items: items}))
-	row("gRPC, label sets in batches of 100", perSecond(batch), "one to a call "+perSecond(unary), batch/unary)
-	stream := overGRPC(s.grpc+"ValidateStream", slices.Repeat([]proto.Message{&validatordv1.ValidateStreamRequest{Items: items}}, messages)...)
-	streamed := size * messages * s.measure(ctx, stream)
-	row("gRPC, label sets in a stream, 100 to a message", perSecond(streamed), "one to a call "+perSecond(unary), streamed/unary)
-}
-
-// timeOthers times the work that has no peer, at its usual size and at ten times that.
-func (s *service) timeOthers(ctx context.Context) {
-	for _, scale := range []int{1, 10} {
-		sidecars := func(format string) []byte {
-			return cases.Patched("SparkApplication", "spec: {driver: {sidecars: ["+repeat(4*scale, format)+"]}}")
-		}
-		const resources = "resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 2, memory: 1Gi}}, env: [{name: MODE, value: fast}]}"
-		review := fmt.Appendf(nil, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1", "operation": "CREATE",
-			"kind": {"group": "sparkoperator.k8s.io", "version": "v1beta2", "kind": "SparkApplication"}, "object": %s}}`, sidecars("{name: c%d, image: a, "+resources))
-		match := cases.JSON("{label_selector: {rack: '7'}, nodes: [" + repeat(50*scale, "{name: n%d, labels: {zone: a, rack: '%[1]d'}}") + "]}")
-		cluster := append(slices.Repeat([][]byte{cases.Base("NodePool")}, 5*scale), slices.Repeat([][]byte{cases.Base("MPIJob")}, scale)...)
-		for _, other := range []struct {
-			work, path string
-			body       []byte
-		}{
-			{fmt.Sprintf("an invalid job with %d bad sidecars", 4*scale), "manifests:validate", sidecars("{name: C%d, imag: a, " + resources)},
-			{fmt.Sprintf("admission of a job with %d sidecars", 4*scale), "admission", review},
-			{fmt.Sprintf("one selector on %d nodes", 50*scale), "selectors:match", match},
-			{fmt.Sprintf("placing MPIJobs, %d on %d pools", scale, 5*scale), "placement:explain", cases.Stream(cluster...)},
-		} {
-			row("REST, "+other.work, perSecond(s.measure(ctx, overHTTP1(s.http+"/v1/"+other.path, other.body))), "", 0)
-		}
-	}
-}
-
-func repeat(count int, format string) string {
-	items := make([]string, count)
-	for i := range items {
-		items[i] = fmt.Sprintf(format, i)
-	}
-	return strings.Join(items, ",")
+	item := &validatordv1.Item{Id: "task-1", Request: &validatordv1.Item_Labels{Labels: labels}}
+	items := slices.Repeat([]*validatordv1.Item{item}, size)
+	batch := overGRPC(s.grpc+"ValidateBatch", &validatordv1.ValidateBatchRequest{Items: items})
+	message := []proto.Message{&validatordv1.ValidateStreamRequest{Items: items}}
+	stream := overGRPC(s.grpc+"ValidateStream", slices.Repeat(message, messages)...)
+	batched, streamed := size*s.measure(ctx, batch), size*messages*s.measure(ctx, stream)
+	peer := "one to a call " + perSecond(unary)
+	row("gRPC, label sets in batches of 100", perSecond(batched), peer, ratio(batched, unary))
+	row("gRPC, label sets in a stream, 100 to a message", perSecond(streamed), peer, ratio(streamed, unary))
 }
 
 // h2load cuts off the calls that are open when its time is up, and does not read a gRPC status.
-var failedCalls = regexp.MustCompile(`grpc_server_handled_total\{grpc_code="(Res|Int|Unim|Invalid[^}]*"Validate(Job|Labels|Batch|Stream))[^}]*\} [1-9].*`)
+var failedCalls = regexp.MustCompile(`grpc_server_handled_total\{grpc_code="` +
+	`(Res|Int|Unim|Unav|Out|Invalid[^}]*"(Match|Validate(Job|Labels|Batch|Stream|Prov)))[^}]*\} [1-9].*`)
 
 // checkStatuses makes sure that the rates are not those of refusals.
 func (s *service) checkStatuses(ctx context.Context) error {
