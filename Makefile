@@ -100,7 +100,7 @@ check-generated: ## Fail if a generated file is out of date
 	$(MAKE) generate
 	go mod tidy -diff
 	go -C tools mod tidy -diff
-	git status --porcelain -- gen proto docs/rules.md docs/kinds.md deploy/helm/validatord/kinds.yaml server/openapi.swagger.json | (! grep .)
+	git status --porcelain -- gen proto docs/rules.md docs/kinds.md deploy/helm/validatord/kinds.yaml python server/openapi.swagger.json | (! grep .)
 
 .proto-deps: tools/go.mod
 	go -C tools run ./protodeps ../$@

@@ -18,7 +18,7 @@ func BenchmarkManifest(b *testing.B) {
 				request := &validatordv1.ValidateManifestsRequest{Manifests: text}
 				for b.Loop() {
 					response, err := kindtest.Validator.ValidateManifests(b.Context(), request)
-if !response.GetValid() {
+					if !response.GetValid() {
 						b.Fatal(response, err)
 					}
 				}
@@ -79,7 +79,7 @@ func BenchmarkGrowthOfMatch(b *testing.B) {
 	scale(b, "node", []int{50, 500, 5000}, func(size int) func() bool {
 		request := kindtest.Parse(b, "label_selector: {gpu: 'in(A100,H100)', rack: '7', tier: '!spot'}\nnodes: ["+
 			kindtest.Repeat(size, "{name: node-%d, labels: {gpu: A100, rack: '%[1]d', zone: a}},")+"]",
-new(validatordv1.MatchSelectorRequest))
+			new(validatordv1.MatchSelectorRequest))
 		return func() bool {
 			response, _ := kindtest.Validator.MatchSelector(b.Context(), request)
 			return len(response.GetMismatches()) == size-1

@@ -1,5 +1,15 @@
 package main
 
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/validatord/validatord/internal/cases"
+)
+
 // feature is work whose input can be made larger.
 type feature struct {
 	name, route string

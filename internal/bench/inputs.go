@@ -1,7 +1,17 @@
 package main
 
 import (
+	"bytes"
+	"log"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
 	"sigs.k8s.io/yaml"
+
+	"github.com/validatord/validatord/internal/cases"
+	"github.com/validatord/validatord/validators"
 )
 
 const streamLength = 10_000

@@ -1,7 +1,14 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/internal/cases"
+	"github.com/validatord/validatord/validators"
 )
 
 // timeKinds times one manifest of each kind through each interface.

@@ -55,9 +55,9 @@ var summary = regexp.MustCompile(`(?s)finished in \S+, (\S+) req/s.* 0 failed.* 
 // rate returns the calls answered in a second.
 func (b *bench) rate(ctx context.Context, l load, more ...string) (float64, error) {
 	line := []string{
-"h2load", "-D", fmt.Sprint(b.duration.Milliseconds(), "ms"), "--warm-up-time", "300ms",
-"-d", b.save("body", l.body),
-}
+		"h2load", "-D", fmt.Sprint(b.duration.Milliseconds(), "ms"), "--warm-up-time", "300ms",
+		"-d", b.save("body", l.body),
+	}
 	output, err := command(ctx, slices.Concat(line, l.options, more, []string{l.url})...).CombinedOutput()
 	found := summary.FindSubmatch(output)
 	if err != nil || found == nil {
