@@ -47,6 +47,10 @@ func (s settings) fromMessage(k *kind.Kind, message meta.Object) object {
 func (s settings) fromDocument(k *kind.Kind, document *manifest.Document) object {
 	o := s.begin()
 	o.document = document
+	if document.Problem != nil && o.report.IsDisabled(report.PlaceholderRule) {
+		document.PassOverPlaceholders(s.text)
+		k = cmp.Or(k, kindServed(document.APIVersion, document.Kind))
+	}
 	if document.Problem != nil {
 		document.Problem.ReportAt(o.root)
 		return o

@@ -12,6 +12,8 @@ func TestNoSecretReachesAnyFormat(t *testing.T) {
 	driver := func(fields string) string { return spark + "driver: {cores: 0, " + fields + "}}" }
 	for _, text := range []string{
 		secret + "*HUSH",
+		secret + "!!int HUSH",
+		secret + "&HUSH [*HUSH]",
 		secret + "@x${HUSH}",
 		secret + "HUSH: more\n--\napiVersion: karpenter.sh/v1\nkind: NodePool",
 		"{apiVersion: v1, kind: Secret, data: {note: HUSH}, apiVersion: karpenter.sh/v1, kind: NodePool}",

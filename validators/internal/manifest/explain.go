@@ -18,6 +18,7 @@ func explain(p *Problem, chunk Chunk) *Problem {
 			"the text has NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8")
 	}
 	if template := findPlaceholder(chunk, p.Line); template != nil {
+		template.template = new(chunk)
 		return template
 	}
 	line, cause := chunk.Line, ""

@@ -43,6 +43,8 @@ type Problem struct {
 	Rule         *report.Rule
 	Message      string
 	Line, Column int32
+	// template is the text, if a placeholder is what kept it from being read.
+	template *Chunk
 }
 
 // Locate returns the problem's own position, whatever the path.

@@ -86,7 +86,7 @@ func (r *Report) kubernetes() kubeversion.Set { return cmp.Or(r.options.Kubernet
 // add records a violation, and returns whether other rules should say no more of the value.
 func (r *Report) add(at Field, path Path, rule *Rule, suggestion, format string, args []any) bool {
 	refusing := at.Kubernetes()
-	if refusing == 0 || r.isDisabled(rule) {
+	if refusing == 0 || r.IsDisabled(rule) {
 		return false
 	}
 	e := entry{rule: rule, path: path, marks: at.marks}
@@ -102,7 +102,7 @@ func (r *Report) add(at Field, path Path, rule *Rule, suggestion, format string,
 	if placeholder != "" && rule.Stage != noStage {
 		e.rule, words = PlaceholderRule, draft{format: placeholderMessage, args: []any{placeholder}}
 		r.notes.silence(path)
-		if r.isDisabled(e.rule) {
+		if r.IsDisabled(e.rule) {
 			return true
 		}
 	} else if placeholder != "" {
@@ -127,7 +127,8 @@ func (r *Report) add(at Field, path Path, rule *Rule, suggestion, format string,
 	return e.stage != noStage
 }
 
-func (r *Report) isDisabled(rule *Rule) bool {
+// IsDisabled reports whether a rule is switched off.
+func (r *Report) IsDisabled(rule *Rule) bool {
 	return slices.ContainsFunc(r.options.Disabled, rule.Under)
 }
 
