@@ -550,7 +550,8 @@ func (x *Constraint) GetValues() []string {
 	return nil
 }
 
-// MatchSelectorRequest holds a selector, with the fields of ValidateSelectorRequest, and nodes.
+// MatchSelectorRequest holds a demand, and the nodes that may meet it.
+// Its first nine fields are those of ValidateSelectorRequest.
 type MatchSelectorRequest struct {
 	state               protoimpl.MessageState `protogen:"open.v1"`
 	Dialect             Dialect                `protobuf:"varint,1,opt,name=dialect,proto3,enum=validatord.v1.Dialect" json:"dialect,omitempty"`
@@ -563,7 +564,15 @@ type MatchSelectorRequest struct {
 	NodeSelectorTerms   []*v1.NodeSelectorTerm `protobuf:"bytes,8,rep,name=node_selector_terms,json=nodeSelectorTerms,proto3" json:"node_selector_terms,omitempty"`
 	Disable             []string               `protobuf:"bytes,9,rep,name=disable,proto3" json:"disable,omitempty"`
 	// The nodes to choose from.
-	Nodes         []*LabeledNode `protobuf:"bytes,10,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	Nodes []*LabeledNode `protobuf:"bytes,10,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	// Ray: what a task or an actor needs, by Ray's names: CPU, GPU, memory in bytes, and custom ones.
+	Resources map[string]float64 `protobuf:"bytes,11,rep,name=resources,proto3" json:"resources,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// Ray: the bundles of a placement group, each an object of resources and amounts.
+	Bundles []*structpb.Struct `protobuf:"bytes,12,rep,name=bundles,proto3" json:"bundles,omitempty"`
+	// Ray: the placement group's strategy: PACK (the default), SPREAD, STRICT_PACK or STRICT_SPREAD.
+	Strategy string `protobuf:"bytes,13,opt,name=strategy,proto3" json:"strategy,omitempty"`
+	// Ray: in place of nodes, a RayCluster, RayJob or RayService. The reply then names its groups.
+	Cluster       *Manifest `protobuf:"bytes,14,opt,name=cluster,proto3" json:"cluster,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -668,11 +677,41 @@ func (x *MatchSelectorRequest) GetNodes() []*LabeledNode {
 	return nil
 }
 
-// LabeledNode is a node as a selector sees it.
+func (x *MatchSelectorRequest) GetResources() map[string]float64 {
+	if x != nil {
+		return x.Resources
+	}
+	return nil
+}
+
+func (x *MatchSelectorRequest) GetBundles() []*structpb.Struct {
+	if x != nil {
+		return x.Bundles
+	}
+	return nil
+}
+
+func (x *MatchSelectorRequest) GetStrategy() string {
+	if x != nil {
+		return x.Strategy
+	}
+	return ""
+}
+
+func (x *MatchSelectorRequest) GetCluster() *Manifest {
+	if x != nil {
+		return x.Cluster
+	}
+	return nil
+}
+
+// LabeledNode is a node as a scheduler sees it.
 type LabeledNode struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Labels        map[string]string      `protobuf:"bytes,2,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Name   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Labels map[string]string      `protobuf:"bytes,2,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Ray: all that the node has, as ray.nodes() lists it.
+	Resources     map[string]float64 `protobuf:"bytes,3,rep,name=resources,proto3" json:"resources,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -721,15 +760,22 @@ func (x *LabeledNode) GetLabels() map[string]string {
 	return nil
 }
 
-// MatchSelectorResponse says where a selector leads. An invalid selector gets its violations only.
+func (x *LabeledNode) GetResources() map[string]float64 {
+	if x != nil {
+		return x.Resources
+	}
+	return nil
+}
+
+// MatchSelectorResponse says where a demand can run. An invalid one gets its violations only.
 type MatchSelectorResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The selector has no error.
+	// The demand has no error.
 	Valid      bool         `protobuf:"varint,1,opt,name=valid,proto3" json:"valid,omitempty"`
 	Violations []*Violation `protobuf:"bytes,2,rep,name=violations,proto3" json:"violations,omitempty"`
 	// How many violations were left out, past the limit.
 	Omitted *int32 `protobuf:"varint,3,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
-	// A node matches; with bundles, one does for each bundle.
+	// A node can hold the task, or the nodes can hold all bundles at once. False is always certain.
 	Matched bool `protobuf:"varint,4,opt,name=matched,proto3" json:"matched,omitempty"`
 	// The index of the fallback that won. Absent when the selector itself did, or nothing.
 	Fallback *int32 `protobuf:"varint,5,opt,name=fallback,proto3,oneof" json:"fallback,omitempty"`
@@ -737,8 +783,15 @@ type MatchSelectorResponse struct {
 	Nodes []string `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
 	// Why each other node fails that option, or the selector itself when none won.
 	Mismatches []*Mismatch `protobuf:"bytes,7,rep,name=mismatches,proto3" json:"mismatches,omitempty"`
-	// The same answer for each bundle, in order.
-	Bundles       []*BundleMatch `protobuf:"bytes,8,rep,name=bundles,proto3" json:"bundles,omitempty"`
+	// Where each bundle could run if it were alone, in order.
+	Bundles []*BundleMatch `protobuf:"bytes,8,rep,name=bundles,proto3" json:"bundles,omitempty"`
+	// Ray: why matched is false, or why it is uncertain.
+	Reason *string `protobuf:"bytes,9,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	// Set when matched is true only because nothing rules the demand out: a search was cut short at its limit,
+	// or the answer hangs on what Ray detects when a node starts.
+	Uncertain *bool `protobuf:"varint,10,opt,name=uncertain,proto3,oneof" json:"uncertain,omitempty"`
+	// Set when the lists of nodes and mismatches were cut at the limit on a reply's size. The verdicts stand.
+	Truncated     *bool `protobuf:"varint,11,opt,name=truncated,proto3,oneof" json:"truncated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -829,6 +882,27 @@ func (x *MatchSelectorResponse) GetBundles() []*BundleMatch {
 	return nil
 }
 
+func (x *MatchSelectorResponse) GetReason() string {
+	if x != nil && x.Reason != nil {
+		return *x.Reason
+	}
+	return ""
+}
+
+func (x *MatchSelectorResponse) GetUncertain() bool {
+	if x != nil && x.Uncertain != nil {
+		return *x.Uncertain
+	}
+	return false
+}
+
+func (x *MatchSelectorResponse) GetTruncated() bool {
+	if x != nil && x.Truncated != nil {
+		return *x.Truncated
+	}
+	return false
+}
+
 // BundleMatch says where one bundle can run.
 type BundleMatch struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -890,14 +964,16 @@ func (x *BundleMatch) GetMismatches() []*Mismatch {
 	return nil
 }
 
-// Mismatch is the first constraint that a node does not meet.
+// Mismatch is the first label or resource in which a node falls short.
 type Mismatch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Node  string                 `protobuf:"bytes,1,opt,name=node,proto3" json:"node,omitempty"`
-	// The constraint's label key.
+	// The label's key, if it is a label.
 	Key string `protobuf:"bytes,2,opt,name=key,proto3" json:"key,omitempty"`
 	// What was wanted, and what the node has.
-	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// The resource's name, if it is a resource.
+	Resource      *string `protobuf:"bytes,4,opt,name=resource,proto3,oneof" json:"resource,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -953,11 +1029,18 @@ func (x *Mismatch) GetReason() string {
 	return ""
 }
 
+func (x *Mismatch) GetResource() string {
+	if x != nil && x.Resource != nil {
+		return *x.Resource
+	}
+	return ""
+}
+
 var File_validatord_v1_label_proto protoreflect.FileDescriptor
 
 const file_validatord_v1_label_proto_rawDesc = "" +
 	"\n" +
-	"\x19validatord/v1/label.proto\x12\rvalidatord.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1cvalidatord/kube/v1/pod.proto\x1a\x1avalidatord/v1/result.proto\"\xd9\x02\n" +
+	"\x19validatord/v1/label.proto\x12\rvalidatord.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1cvalidatord/kube/v1/pod.proto\x1a\x1avalidatord/v1/object.proto\x1a\x1avalidatord/v1/result.proto\"\xd9\x02\n" +
 	"\x15ValidateLabelsRequest\x12H\n" +
 	"\x06labels\x18\x01 \x03(\v20.validatord.v1.ValidateLabelsRequest.LabelsEntryR\x06labels\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x122\n" +
@@ -1010,7 +1093,7 @@ const file_validatord_v1_label_proto_rawDesc = "" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\x12\x1a\n" +
 	"\boperator\x18\x03 \x01(\tR\boperator\x12\x16\n" +
-	"\x06values\x18\x04 \x03(\tR\x06values\"\xb4\x05\n" +
+	"\x06values\x18\x04 \x03(\tR\x06values\"\xc6\a\n" +
 	"\x14MatchSelectorRequest\x120\n" +
 	"\adialect\x18\x01 \x01(\x0e2\x16.validatord.v1.DialectR\adialect\x12]\n" +
 	"\x0elabel_selector\x18\x02 \x03(\v26.validatord.v1.MatchSelectorRequest.LabelSelectorEntryR\rlabelSelector\x12C\n" +
@@ -1024,17 +1107,28 @@ const file_validatord_v1_label_proto_rawDesc = "" +
 	"\x13node_selector_terms\x18\b \x03(\v2$.validatord.kube.v1.NodeSelectorTermR\x11nodeSelectorTerms\x12\x18\n" +
 	"\adisable\x18\t \x03(\tR\adisable\x120\n" +
 	"\x05nodes\x18\n" +
-	" \x03(\v2\x1a.validatord.v1.LabeledNodeR\x05nodes\x1a@\n" +
+	" \x03(\v2\x1a.validatord.v1.LabeledNodeR\x05nodes\x12P\n" +
+	"\tresources\x18\v \x03(\v22.validatord.v1.MatchSelectorRequest.ResourcesEntryR\tresources\x121\n" +
+	"\abundles\x18\f \x03(\v2\x17.google.protobuf.StructR\abundles\x12\x1a\n" +
+	"\bstrategy\x18\r \x01(\tR\bstrategy\x121\n" +
+	"\acluster\x18\x0e \x01(\v2\x17.validatord.v1.ManifestR\acluster\x1a@\n" +
 	"\x12LabelSelectorEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x0f\n" +
-	"\r_bundle_count\"\x9c\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a<\n" +
+	"\x0eResourcesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\x0f\n" +
+	"\r_bundle_count\"\xa3\x02\n" +
 	"\vLabeledNode\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12>\n" +
-	"\x06labels\x18\x02 \x03(\v2&.validatord.v1.LabeledNode.LabelsEntryR\x06labels\x1a9\n" +
+	"\x06labels\x18\x02 \x03(\v2&.validatord.v1.LabeledNode.LabelsEntryR\x06labels\x12G\n" +
+	"\tresources\x18\x03 \x03(\v2).validatord.v1.LabeledNode.ResourcesEntryR\tresources\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xdf\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a<\n" +
+	"\x0eResourcesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xe9\x03\n" +
 	"\x15MatchSelectorResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x128\n" +
 	"\n" +
@@ -1047,20 +1141,31 @@ const file_validatord_v1_label_proto_rawDesc = "" +
 	"\n" +
 	"mismatches\x18\a \x03(\v2\x17.validatord.v1.MismatchR\n" +
 	"mismatches\x124\n" +
-	"\abundles\x18\b \x03(\v2\x1a.validatord.v1.BundleMatchR\abundlesB\n" +
+	"\abundles\x18\b \x03(\v2\x1a.validatord.v1.BundleMatchR\abundles\x12\x1b\n" +
+	"\x06reason\x18\t \x01(\tH\x02R\x06reason\x88\x01\x01\x12!\n" +
+	"\tuncertain\x18\n" +
+	" \x01(\bH\x03R\tuncertain\x88\x01\x01\x12!\n" +
+	"\ttruncated\x18\v \x01(\bH\x04R\ttruncated\x88\x01\x01B\n" +
 	"\n" +
 	"\b_omittedB\v\n" +
-	"\t_fallback\"v\n" +
+	"\t_fallbackB\t\n" +
+	"\a_reasonB\f\n" +
+	"\n" +
+	"_uncertainB\f\n" +
+	"\n" +
+	"_truncated\"v\n" +
 	"\vBundleMatch\x12\x18\n" +
 	"\amatched\x18\x01 \x01(\bR\amatched\x12\x14\n" +
 	"\x05nodes\x18\x02 \x03(\tR\x05nodes\x127\n" +
 	"\n" +
 	"mismatches\x18\x03 \x03(\v2\x17.validatord.v1.MismatchR\n" +
-	"mismatches\"H\n" +
+	"mismatches\"v\n" +
 	"\bMismatch\x12\x12\n" +
 	"\x04node\x18\x01 \x01(\tR\x04node\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\x12\x16\n" +
-	"\x06reason\x18\x03 \x01(\tR\x06reason*K\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1f\n" +
+	"\bresource\x18\x04 \x01(\tH\x00R\bresource\x88\x01\x01B\v\n" +
+	"\t_resource*K\n" +
 	"\aDialect\x12\x17\n" +
 	"\x13DIALECT_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vDIALECT_RAY\x10\x01\x12\x16\n" +
@@ -1084,7 +1189,7 @@ func file_validatord_v1_label_proto_rawDescGZIP() []byte {
 }
 
 var file_validatord_v1_label_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_validatord_v1_label_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_validatord_v1_label_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_validatord_v1_label_proto_goTypes = []any{
 	(Dialect)(0),                     // 0: validatord.v1.Dialect
 	(LabelFormat)(0),                 // 1: validatord.v1.LabelFormat
@@ -1102,43 +1207,51 @@ var file_validatord_v1_label_proto_goTypes = []any{
 	nil,                              // 13: validatord.v1.ValidateLabelsResponse.LabelsEntry
 	nil,                              // 14: validatord.v1.ValidateSelectorRequest.LabelSelectorEntry
 	nil,                              // 15: validatord.v1.MatchSelectorRequest.LabelSelectorEntry
-	nil,                              // 16: validatord.v1.LabeledNode.LabelsEntry
-	(*Violation)(nil),                // 17: validatord.v1.Violation
-	(*structpb.Value)(nil),           // 18: google.protobuf.Value
-	(*v1.LabelSelector)(nil),         // 19: validatord.kube.v1.LabelSelector
-	(*v1.NodeSelectorTerm)(nil),      // 20: validatord.kube.v1.NodeSelectorTerm
+	nil,                              // 16: validatord.v1.MatchSelectorRequest.ResourcesEntry
+	nil,                              // 17: validatord.v1.LabeledNode.LabelsEntry
+	nil,                              // 18: validatord.v1.LabeledNode.ResourcesEntry
+	(*Violation)(nil),                // 19: validatord.v1.Violation
+	(*structpb.Value)(nil),           // 20: google.protobuf.Value
+	(*v1.LabelSelector)(nil),         // 21: validatord.kube.v1.LabelSelector
+	(*v1.NodeSelectorTerm)(nil),      // 22: validatord.kube.v1.NodeSelectorTerm
+	(*structpb.Struct)(nil),          // 23: google.protobuf.Struct
+	(*Manifest)(nil),                 // 24: validatord.v1.Manifest
 }
 var file_validatord_v1_label_proto_depIdxs = []int32{
 	12, // 0: validatord.v1.ValidateLabelsRequest.labels:type_name -> validatord.v1.ValidateLabelsRequest.LabelsEntry
 	1,  // 1: validatord.v1.ValidateLabelsRequest.format:type_name -> validatord.v1.LabelFormat
 	0,  // 2: validatord.v1.ValidateLabelsRequest.dialect:type_name -> validatord.v1.Dialect
-	17, // 3: validatord.v1.ValidateLabelsResponse.violations:type_name -> validatord.v1.Violation
+	19, // 3: validatord.v1.ValidateLabelsResponse.violations:type_name -> validatord.v1.Violation
 	13, // 4: validatord.v1.ValidateLabelsResponse.labels:type_name -> validatord.v1.ValidateLabelsResponse.LabelsEntry
 	0,  // 5: validatord.v1.ValidateSelectorRequest.dialect:type_name -> validatord.v1.Dialect
 	14, // 6: validatord.v1.ValidateSelectorRequest.label_selector:type_name -> validatord.v1.ValidateSelectorRequest.LabelSelectorEntry
-	18, // 7: validatord.v1.ValidateSelectorRequest.fallback_strategy:type_name -> google.protobuf.Value
-	18, // 8: validatord.v1.ValidateSelectorRequest.bundle_label_selector:type_name -> google.protobuf.Value
-	19, // 9: validatord.v1.ValidateSelectorRequest.selector:type_name -> validatord.kube.v1.LabelSelector
-	20, // 10: validatord.v1.ValidateSelectorRequest.node_selector_terms:type_name -> validatord.kube.v1.NodeSelectorTerm
-	17, // 11: validatord.v1.ValidateSelectorResponse.violations:type_name -> validatord.v1.Violation
+	20, // 7: validatord.v1.ValidateSelectorRequest.fallback_strategy:type_name -> google.protobuf.Value
+	20, // 8: validatord.v1.ValidateSelectorRequest.bundle_label_selector:type_name -> google.protobuf.Value
+	21, // 9: validatord.v1.ValidateSelectorRequest.selector:type_name -> validatord.kube.v1.LabelSelector
+	22, // 10: validatord.v1.ValidateSelectorRequest.node_selector_terms:type_name -> validatord.kube.v1.NodeSelectorTerm
+	19, // 11: validatord.v1.ValidateSelectorResponse.violations:type_name -> validatord.v1.Violation
 	6,  // 12: validatord.v1.ValidateSelectorResponse.constraints:type_name -> validatord.v1.Constraint
 	0,  // 13: validatord.v1.MatchSelectorRequest.dialect:type_name -> validatord.v1.Dialect
 	15, // 14: validatord.v1.MatchSelectorRequest.label_selector:type_name -> validatord.v1.MatchSelectorRequest.LabelSelectorEntry
-	18, // 15: validatord.v1.MatchSelectorRequest.fallback_strategy:type_name -> google.protobuf.Value
-	18, // 16: validatord.v1.MatchSelectorRequest.bundle_label_selector:type_name -> google.protobuf.Value
-	19, // 17: validatord.v1.MatchSelectorRequest.selector:type_name -> validatord.kube.v1.LabelSelector
-	20, // 18: validatord.v1.MatchSelectorRequest.node_selector_terms:type_name -> validatord.kube.v1.NodeSelectorTerm
+	20, // 15: validatord.v1.MatchSelectorRequest.fallback_strategy:type_name -> google.protobuf.Value
+	20, // 16: validatord.v1.MatchSelectorRequest.bundle_label_selector:type_name -> google.protobuf.Value
+	21, // 17: validatord.v1.MatchSelectorRequest.selector:type_name -> validatord.kube.v1.LabelSelector
+	22, // 18: validatord.v1.MatchSelectorRequest.node_selector_terms:type_name -> validatord.kube.v1.NodeSelectorTerm
 	8,  // 19: validatord.v1.MatchSelectorRequest.nodes:type_name -> validatord.v1.LabeledNode
-	16, // 20: validatord.v1.LabeledNode.labels:type_name -> validatord.v1.LabeledNode.LabelsEntry
-	17, // 21: validatord.v1.MatchSelectorResponse.violations:type_name -> validatord.v1.Violation
-	11, // 22: validatord.v1.MatchSelectorResponse.mismatches:type_name -> validatord.v1.Mismatch
-	10, // 23: validatord.v1.MatchSelectorResponse.bundles:type_name -> validatord.v1.BundleMatch
-	11, // 24: validatord.v1.BundleMatch.mismatches:type_name -> validatord.v1.Mismatch
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	16, // 20: validatord.v1.MatchSelectorRequest.resources:type_name -> validatord.v1.MatchSelectorRequest.ResourcesEntry
+	23, // 21: validatord.v1.MatchSelectorRequest.bundles:type_name -> google.protobuf.Struct
+	24, // 22: validatord.v1.MatchSelectorRequest.cluster:type_name -> validatord.v1.Manifest
+	17, // 23: validatord.v1.LabeledNode.labels:type_name -> validatord.v1.LabeledNode.LabelsEntry
+	18, // 24: validatord.v1.LabeledNode.resources:type_name -> validatord.v1.LabeledNode.ResourcesEntry
+	19, // 25: validatord.v1.MatchSelectorResponse.violations:type_name -> validatord.v1.Violation
+	11, // 26: validatord.v1.MatchSelectorResponse.mismatches:type_name -> validatord.v1.Mismatch
+	10, // 27: validatord.v1.MatchSelectorResponse.bundles:type_name -> validatord.v1.BundleMatch
+	11, // 28: validatord.v1.BundleMatch.mismatches:type_name -> validatord.v1.Mismatch
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_validatord_v1_label_proto_init() }
@@ -1146,19 +1259,21 @@ func file_validatord_v1_label_proto_init() {
 	if File_validatord_v1_label_proto != nil {
 		return
 	}
+	file_validatord_v1_object_proto_init()
 	file_validatord_v1_result_proto_init()
 	file_validatord_v1_label_proto_msgTypes[1].OneofWrappers = []any{}
 	file_validatord_v1_label_proto_msgTypes[2].OneofWrappers = []any{}
 	file_validatord_v1_label_proto_msgTypes[3].OneofWrappers = []any{}
 	file_validatord_v1_label_proto_msgTypes[5].OneofWrappers = []any{}
 	file_validatord_v1_label_proto_msgTypes[7].OneofWrappers = []any{}
+	file_validatord_v1_label_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_validatord_v1_label_proto_rawDesc), len(file_validatord_v1_label_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   15,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

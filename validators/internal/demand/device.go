@@ -6,7 +6,7 @@ const stepsPerSharing = 100
 // devicesSuffice reports whether one node's devices can be shared out among bundles whose totals it holds.
 // Three bundles of 0.6 GPU need three GPUs, since each share comes from a single one.
 func devicesSuffice(g *Group, load []Shape, view outlook, effort *Effort) bool {
-	if !effort.Spend(len(devices) * len(load)) {
+	if !effort.spend(len(devices) * len(load)) {
 		return false
 	}
 	for _, device := range devices {
@@ -45,5 +45,5 @@ func sharesFit(shares []Shape, freeUnits int64, effort *Effort) bool {
 		{Count: freeUnits / unitsPerWhole, Resources: map[string]float64{"share": 1}, Running: true},
 		{Count: 1, Resources: map[string]float64{"share": part}, Running: true},
 	}
-	return effort.Spend(stepsPerSharing*len(shares)) && placing{shares, free, atWorst, effort}.onAnyNodes() == ""
+	return effort.spend(stepsPerSharing*len(shares)) && placing{shares, free, atWorst, effort}.onAnyNodes() == ""
 }

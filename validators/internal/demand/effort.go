@@ -2,35 +2,40 @@ package demand
 
 import "context"
 
-// stepsBetweenLooks is how often a search looks whether its caller has gone.
-const stepsBetweenLooks = 1 << 14
+// stepsPerReport is how often a search tells its meter what it has done.
+const stepsPerReport = 1 << 14
 
 // Effort bounds a search. A step is about the work of one look-up in a map.
 type Effort struct {
-	gone func() error
-	left int
-	// nextLook is the value of left at which to call gone again.
-	nextLook int
+	meter      func(steps int) error
+	left       int
+	unreported int
 }
 
 // NewEffort allows some steps, for as long as the caller waits.
 func NewEffort(ctx context.Context, steps int) *Effort {
-	return &Effort{gone: ctx.Err, left: steps, nextLook: steps - stepsBetweenLooks}
+	return NewMeteredEffort(steps, func(int) error { return ctx.Err() })
 }
 
-// Spend counts work that is about to be done, and reports whether it may be.
-func (e *Effort) Spend(steps int) bool {
+// NewMeteredEffort allows some steps, and tells the meter of them now and then. An error from it ends the search.
+func NewMeteredEffort(steps int, meter func(steps int) error) *Effort {
+	return &Effort{meter: meter, left: steps}
+}
+
+// spend counts work that is about to be done, and reports whether it may be.
+func (e *Effort) spend(steps int) bool {
 	e.left -= steps
-	if e.left >= 0 && e.left < e.nextLook {
-		e.nextLook = e.left - stepsBetweenLooks
-		if e.gone() != nil {
+	e.unreported += steps
+	if e.left >= 0 && e.unreported >= stepsPerReport {
+		if e.meter(e.unreported) != nil {
 			e.giveUp()
 		}
+		e.unreported = 0
 	}
-	return !e.Exhausted()
+	return !e.exhausted()
 }
 
-// Exhausted reports whether some work was refused.
-func (e *Effort) Exhausted() bool { return e.left < 0 }
+// exhausted reports whether some work was refused.
+func (e *Effort) exhausted() bool { return e.left < 0 }
 
 func (e *Effort) giveUp() { e.left = -1 }

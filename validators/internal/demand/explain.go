@@ -17,7 +17,7 @@ type Mismatch struct {
 // MismatchOn explains a No of FitOn.
 func (r Request) MismatchOn(g *Group) Mismatch {
 	if unmet := r.unmetCondition(g, atBest); unmet != nil {
-		return Mismatch{Label: unmet.Key, Reason: unmet.Against(requirement.Has(g.Labels, unmet.Key))}
+		return Mismatch{Label: unmet.Key, Reason: unmet.Against(g.Labels)}
 	}
 	if unmet := r.unmetAmount(g, atBest); unmet != nil {
 		reason := display.Sprintf("wants %s; the node has %s", unmet.String(), g.offer(unmet.resource).String())

@@ -46,12 +46,12 @@ func (p *packer) packRest() bool {
 		return true
 	}
 	// The first guess is nearly always right, so nothing is spent on pruning until one has failed.
-	if !p.effort.Spend(1+len(p.pools)/8) || len(p.deadEnds) > 0 && p.isHopeless() {
+	if !p.effort.spend(1+len(p.pools)/8) || len(p.deadEnds) > 0 && p.isHopeless() {
 		return false
 	}
 	// The first bundle has to go on some node.
 	for _, pool := range p.pools {
-		if pool.left == 0 || !pool.takes[first] || !p.effort.Spend(stepsPerCell*len(pool.room)) {
+		if pool.left == 0 || !pool.takes[first] || !p.effort.spend(stepsPerCell*len(pool.room)) {
 			continue
 		}
 		pool.left--
@@ -61,7 +61,7 @@ func (p *packer) packRest() bool {
 			return true
 		}
 	}
-	if p.effort.Spend(stepsPerDeadEnd + len(p.left) + len(p.pools)) {
+	if p.effort.spend(stepsPerDeadEnd + len(p.left) + len(p.pools)) {
 		p.deadEnds[p.state()] = true
 	}
 	return false
@@ -74,7 +74,7 @@ func (p *packer) fillWith(n *node, shape int) bool {
 	if p.depth > maxDepth {
 		p.effort.giveUp()
 	}
-	for count := p.roomFor(n, shape); count > 0 && p.effort.Spend(1+len(p.needs[shape])); count-- {
+	for count := p.roomFor(n, shape); count > 0 && p.effort.spend(1+len(p.needs[shape])); count-- {
 		p.put(n, shape, count)
 		packed := p.devicesSuffice(n) && p.fillAfter(n, shape)
 		p.takeBack(n, shape, count)
@@ -87,7 +87,7 @@ func (p *packer) fillWith(n *node, shape int) bool {
 
 // fillAfter fills the node with later shapes, and then packs the rest.
 func (p *packer) fillAfter(n *node, shape int) bool {
-	for next := shape + 1; next < len(p.shapes) && !p.effort.Exhausted(); next++ {
+	for next := shape + 1; next < len(p.shapes) && !p.effort.exhausted(); next++ {
 		if p.fillWith(n, next) {
 			return true
 		}
@@ -113,7 +113,7 @@ func (p *packer) isFull(n *node) bool {
 
 // roomFor returns how many more bundles of a shape the node's totals allow.
 func (p *packer) roomFor(n *node, shape int) int64 {
-	if !p.effort.Spend(1+len(p.needs[shape])/4) || !n.takes[shape] {
+	if !p.effort.spend(1+len(p.needs[shape])/4) || !n.takes[shape] {
 		return 0
 	}
 	count := p.left[shape]
@@ -149,7 +149,7 @@ func (p *packer) devicesSuffice(n *node) bool {
 }
 
 func (p *packer) isHopeless() bool {
-	if !p.effort.Spend((len(p.shapes) + len(p.pools)) * (1 + len(p.resources))) {
+	if !p.effort.spend((len(p.shapes) + len(p.pools)) * (1 + len(p.resources))) {
 		return true
 	}
 	_, _, short := p.shortTotal()

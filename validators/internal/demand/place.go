@@ -35,14 +35,10 @@ type Verdict struct {
 }
 
 // Place says whether the groups can hold all the bundles at once. An empty strategy is Pack.
+// The effort bounds the search. Before that, it does the work that each shape's Steps counts.
 func Place(shapes []Shape, strategy string, groups []Group, effort *Effort) Verdict {
-	cutShort := Verdict{Maybe, "the search was cut short at its limit, so whether the bundles fit is not known"}
 	var doubt string
 	for _, shape := range shapes {
-		// Besides its search, each strategy compares a shape with each group a few times.
-		if !effort.Spend(passesPerShape * shape.Steps(groups)) {
-			return cutShort
-		}
 		if shape.Fit(groups) == No {
 			return Verdict{No, shape.name() + " " + shape.Explain(groups)}
 		}
@@ -52,21 +48,19 @@ func Place(shapes []Shape, strategy string, groups []Group, effort *Effort) Verd
 	}
 	shortfall := placing{shapes, groups, atBest, effort}.shortfall(strategy)
 	switch {
-	case effort.Exhausted():
-		return cutShort
+	case effort.exhausted():
+		return Verdict{Maybe, "the search was cut short at its limit, so whether the bundles fit is not known"}
 	case shortfall != "":
 		return Verdict{No, shortfall}
 	case doubt == "":
 		return Verdict{Answer: Yes}
 	}
 	shortfall = placing{shapes, groups, atWorst, effort}.shortfall(strategy)
-	if shortfall != "" || effort.Exhausted() {
+	if shortfall != "" || effort.exhausted() {
 		return Verdict{Maybe, doubt}
 	}
 	return Verdict{Answer: Yes}
 }
-
-const passesPerShape = 4
 
 func (s Shape) namedDoubt(groups []Group) string {
 	doubt := s.doubt(groups)

@@ -72,7 +72,7 @@ func hardestFirst(p placing) []Shape {
 func (p *packer) poolGroups(groups []Group) {
 	known := map[string]*pool{}
 	for i := range groups {
-		if groups[i].Count <= 0 || !p.effort.Spend(stepsPerCell*len(p.resources)) {
+		if groups[i].Count <= 0 || !p.effort.spend(stepsPerCell*len(p.resources)) {
 			continue
 		}
 		fresh := p.newPool(&groups[i])

@@ -121,20 +121,20 @@ func (r Request) amountOf(resource string) amount {
 	return none
 }
 
-// Steps returns the work of comparing the request with each of the groups, in the steps that Effort counts.
+// Steps returns the most work, as Effort counts it, of finding and explaining how the request fits the groups.
 func (r Request) Steps(groups []Group) int {
-	// A long name takes longer to look up.
-	const bytesPerStep = 64
-	steps := 1 + r.selector.Steps()
+	// A group is compared several times over, and a long name takes longer to look up.
+	const passes, bytesPerStep = 6, 64
+	perGroup := 1 + r.selector.Steps()
 	for _, wanted := range r.amounts {
-		steps += 1 + len(wanted.resource)/bytesPerStep
+		perGroup += 1 + len(wanted.resource)/bytesPerStep
 	}
-	total := steps * len(groups)
+	size := len(groups)
 	for i := range groups {
 		if !groups[i].Running {
 			// statesAcceleratorType reads all of a group's resources.
-			total += steps * len(groups[i].Resources)
+			size += len(groups[i].Resources)
 		}
 	}
-	return total
+	return passes * perGroup * size
 }

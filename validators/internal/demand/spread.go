@@ -56,7 +56,7 @@ func newSpreader(p placing) *spreader {
 
 // findNodes gives a shape up to the wanted number of nodes, by moving other shapes if it must. It returns how many.
 func (s *spreader) findNodes(shape int, wanted int64) int64 {
-	if s.seenShapes[shape] == s.round || !s.effort.Spend(1+len(s.choices[shape])/2) {
+	if s.seenShapes[shape] == s.round || !s.effort.spend(1+len(s.choices[shape])/2) {
 		return 0
 	}
 	s.seenShapes[shape] = s.round
@@ -79,7 +79,7 @@ func (s *spreader) settle(shape int, group int32, nodes int64) int64 {
 	// A tenancy takes memory too.
 	const stepsPerTenancy = 16
 	if nodes > 0 {
-		s.effort.Spend(stepsPerTenancy)
+		s.effort.spend(stepsPerTenancy)
 		s.tenants[group] = append(s.tenants[group], tenancy{shape, nodes})
 	}
 	return nodes
@@ -87,7 +87,7 @@ func (s *spreader) settle(shape int, group int32, nodes int64) int64 {
 
 // vacate moves a tenant of a full group elsewhere, and returns the nodes that this frees.
 func (s *spreader) vacate(group int32, wanted int64) int64 {
-	if s.seenGroups[group] == s.round || !s.effort.Spend(len(s.tenants[group])) {
+	if s.seenGroups[group] == s.round || !s.effort.spend(len(s.tenants[group])) {
 		return 0
 	}
 	s.seenGroups[group] = s.round

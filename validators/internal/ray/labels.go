@@ -1,4 +1,4 @@
-// Package ray holds the rules of Ray's node labels and label selectors.
+// Package ray holds the rules of Ray's node labels, label selectors, resources and placement groups.
 package ray
 
 import (
@@ -14,13 +14,15 @@ import (
 var (
 	keyRule = report.Declare(report.Rule{
 		ID: "ray.label.key", Stage: report.Admission,
-		Summary: "A Ray label key is a name of at most 63 characters, after an optional prefix of at most 253 and a slash.",
+		Summary: "A Ray label key is a name of at most 63 characters, " +
+			"after an optional prefix of at most 253 and a slash.",
 		Remedy:  "Use letters, digits, '-', '_' and '.', with a letter or a digit at each end.",
 		Example: "# /v1/labels:validate\nlabels: {gpu type: A100}",
 	})
 	reservedRule = report.Declare(report.Rule{
 		ID: "ray.label.reserved", Stage: report.Admission,
-		Summary: "Keys under ray.io/ are Ray's own. The JSON form refuses them, and so does any form with reject_reserved.",
+		Summary: "Keys under ray.io/ are Ray's own. " +
+			"The JSON form refuses them, and so does any form with reject_reserved.",
 		Remedy:  "Use a prefix of your own.",
 		Example: "# /v1/labels:validate\n{reject_reserved: true, labels: {ray.io/node-id: a}}",
 	})
@@ -87,7 +89,8 @@ func prefixFault(prefix string) string {
 		}
 	}
 	if !mayEnd(len(prefix)) {
-		return "is not a domain; give each part between dots at most 63 characters, with a letter or a digit at each end"
+		return "is not a domain; give each part between dots at most 63 characters, " +
+			"with a letter or a digit at each end"
 	}
 	return ""
 }
@@ -111,7 +114,8 @@ func validateKey(at report.Field, key string) {
 	}
 	if prefix, _, prefixed := strings.Cut(key, "/"); prefixed {
 		if fault := label.Subdomain.Fault(prefix); fault != "" {
-			at.Suggest(portableRule, label.MendKey(key), "Ray takes %q, but Kubernetes would not: its prefix %s", key, fault)
+			at.Suggest(portableRule, label.MendKey(key),
+				"Ray takes %q, but Kubernetes would not: its prefix %s", key, fault)
 		}
 	}
 }
@@ -119,6 +123,7 @@ func validateKey(at report.Field, key string) {
 // RefuseReserved reports a key under Ray's own prefix.
 func RefuseReserved(at report.Field, key string) {
 	if strings.HasPrefix(key, reservedPrefix) {
-		at.OnKey().Report(reservedRule, "%q is under %s, which is reserved; use a prefix of your own", key, reservedPrefix)
+		at.OnKey().Report(reservedRule,
+			"%q is under %s, which is reserved; use a prefix of your own", key, reservedPrefix)
 	}
 }

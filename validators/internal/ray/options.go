@@ -21,7 +21,8 @@ var (
 		ID:      "ray.fallback.unreachable",
 		Summary: "A fallback matches some node that the options before it do not.",
 		Remedy:  "Order the options from strict to loose.",
-		Example: "# /v1/selectors:validate\n{label_selector: {gpu: A100}, fallback_strategy: [{label_selector: {gpu: A100, zone: b}}]}",
+		Example: "# /v1/selectors:validate\nlabel_selector: {gpu: A100}\n" +
+			"fallback_strategy: [{label_selector: {gpu: A100, zone: b}}]",
 	})
 	bundleRule = report.Declare(report.Rule{
 		ID: "ray.bundle.selectors", Stage: report.Admission,
@@ -47,28 +48,47 @@ type Options struct {
 
 // Read checks the options. It returns the selector followed by its fallbacks, and the bundles' selectors.
 func (o Options) Read(root report.Field) (choices, bundles []requirement.Selector) {
-	choices = append(choices, requirement.Selector{Source: selectorOption, Requirements: ReadSelector(root.Child(selectorOption), o.LabelSelector)})
+	return o.readChoices(root), o.readBundles(root.Child("bundle_label_selector"))
+}
+
+func (o Options) readChoices(root report.Field) []requirement.Selector {
+	first := ReadSelector(root.Child(selectorOption), o.LabelSelector)
+	choices := []requirement.Selector{{Source: selectorOption, Requirements: first}}
 	for i, entry := range o.FallbackStrategy {
 		at := root.Child("fallback_strategy").Index(i)
-		fallback := requirement.Selector{Source: "fallback_strategy[" + strconv.Itoa(i) + "]." + selectorOption, Requirements: readFallback(at, entry)}
-		for _, earlier := range choices[:min(len(choices), maxCompared)] {
-			if root.Valid() && includes(fallback, earlier) {
-				at.Report(unreachableRule, "every node that this matches also matches %s, which is tried first", earlier.Source)
-				break
-			}
+		fallback := requirement.Selector{
+			Source:       "fallback_strategy[" + strconv.Itoa(i) + "]." + selectorOption,
+			Requirements: readFallback(at, entry),
+		}
+		if root.Valid() {
+			warnIfUnreachable(at, fallback, choices)
 		}
 		choices = append(choices, fallback)
 	}
+	return choices
+}
 
-	at := root.Child("bundle_label_selector")
-	if count := len(o.BundleLabelSelector); count > 0 && o.BundleCount != nil && count != int(*o.BundleCount) {
+func warnIfUnreachable(at report.Field, fallback requirement.Selector, choices []requirement.Selector) {
+	for _, earlier := range choices[:min(len(choices), maxCompared)] {
+		if includes(fallback, earlier) {
+			at.Report(unreachableRule,
+				"every node that this matches also matches %s, which is tried first", earlier.Source)
+			return
+		}
+	}
+}
+
+func (o Options) readBundles(at report.Field) []requirement.Selector {
+	count := len(o.BundleLabelSelector)
+	if count > 0 && o.BundleCount != nil && count != int(*o.BundleCount) {
 		at.Report(bundleRule, "there are %d selectors for %d bundles; give one for each", count, *o.BundleCount)
 	}
+	bundles := make([]requirement.Selector, count)
 	for i, entry := range o.BundleLabelSelector {
-		source := "bundle_label_selector[" + strconv.Itoa(i) + "]"
-		bundles = append(bundles, requirement.Selector{Source: source, Requirements: readObject(at.Index(i), bundleRule, entry)})
+		bundles[i].Source = "bundle_label_selector[" + strconv.Itoa(i) + "]"
+		bundles[i].Requirements = readObject(at.Index(i), bundleRule, entry)
 	}
-	return choices, bundles
+	return bundles
 }
 
 // includes reports whether a selector has each requirement of another.
@@ -87,7 +107,8 @@ func includes(selector, other requirement.Selector) bool {
 func readFallback(at report.Field, entry *structpb.Value) []requirement.Requirement {
 	options := entry.GetStructValue().GetFields()
 	if len(options) == 0 {
-		at.Report(fallbackRule, "a fallback is an object with the option label_selector; write {\"label_selector\": {}} for any node")
+		at.Report(fallbackRule,
+			"a fallback is an object with the option label_selector; write {\"label_selector\": {}} for any node")
 	}
 	for option := range options {
 		if option != selectorOption {

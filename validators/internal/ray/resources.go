@@ -49,7 +49,8 @@ func ValidateResource(at report.Field, name string, amount float64) {
 	case name == "TPU" && amount != 1 && amount != 2 && amount != 4 && amount != 8:
 		at.Report(deviceRule, "a task cannot take %v TPU; write 1, 2, 4 or 8, or leave it out", amount)
 	case amount > 0 && !isWhole && (name == "HPU" || name == "RBLN" || name == "neuron_cores"):
-		at.Suggest(deviceRule, roundedUp(amount), "%s cannot be shared, so %v is refused; write a whole number", name, amount)
+		at.Suggest(deviceRule, roundedUp(amount),
+			"%s cannot be shared, so %v is refused; write a whole number", name, amount)
 	default:
 		ValidateBundleResource(at, name, amount)
 	}
@@ -84,8 +85,14 @@ func warnOfSpelling(at report.Field, name string) {
 // builtInResource returns the resource of Ray's own that a name stands for, or "".
 func builtInResource(name string) string {
 	for _, spelling := range [...]struct{ written, meant string }{
-		{"cpu", "CPU"}, {"cpus", "CPU"}, {"num_cpus", "CPU"}, {"memory", "memory"},
-		{"gpu", "GPU"}, {"gpus", "GPU"}, {"num_gpus", "GPU"}, {"nvidia.com/gpu", "GPU"},
+		{"cpu", "CPU"},
+		{"cpus", "CPU"},
+		{"num_cpus", "CPU"},
+		{"memory", "memory"},
+		{"gpu", "GPU"},
+		{"gpus", "GPU"},
+		{"num_gpus", "GPU"},
+		{"nvidia.com/gpu", "GPU"},
 	} {
 		if strings.EqualFold(name, spelling.written) {
 			return spelling.meant

@@ -18,14 +18,16 @@ var (
 		Example: "# /v1/selectors:validate\nlabel_selector: {zone: 'notin(a)'}",
 	})
 	spaceRule = report.Declare(report.Rule{
-		ID:      "ray.selector.space",
-		Summary: "A list has no space after a comma. Ray's validation allows one, but its scheduler keeps it as part of the value.",
+		ID: "ray.selector.space",
+		Summary: "A list has no space after a comma. " +
+			"Ray's validation allows one, but its scheduler keeps it as part of the value.",
 		Remedy:  "Remove the spaces.",
 		Example: "# /v1/selectors:validate\nlabel_selector: {zone: 'in(a, b)'}",
 	})
 	bareListRule = report.Declare(report.Rule{
-		ID:      "ray.selector.bare-list",
-		Summary: "A list has \"in\" before it. Without it, the scheduler takes brackets and all as one value.",
+		ID: "ray.selector.bare-list",
+		Summary: "A list has \"in\" before it. " +
+			"Without it, the scheduler takes brackets and all as one value.",
 		Remedy:  "Write in(a,b).",
 		Example: "# /v1/selectors:validate\nlabel_selector: {zone: '(a,b)'}",
 	})
@@ -72,13 +74,17 @@ func readValue(at report.Field, key, text string) requirement.Requirement {
 	}
 	switch {
 	case !hasIn && negated:
-		at.Suggest(bareListRule, mendValue(text), "%q has no \"in\", so it is one value that no node has, and it excludes nothing", text)
+		at.Suggest(bareListRule, mendValue(text),
+			"%q has no \"in\", so it is one value that no node has, and it excludes nothing", text)
 	case !hasIn:
-		at.Suggest(bareListRule, mendValue(text), "%q has no \"in\", so it is one value that no node has", text)
+		at.Suggest(bareListRule, mendValue(text),
+			"%q has no \"in\", so it is one value that no node has", text)
 	case spaced != "" && negated:
-		at.Suggest(spaceRule, mendValue(text), "the scheduler keeps the space after a comma, so this still runs on %q; remove the space", spaced)
+		at.Suggest(spaceRule, mendValue(text),
+			"the scheduler keeps the space after a comma, so this still runs on %q; remove the space", spaced)
 	case spaced != "":
-		at.Suggest(spaceRule, mendValue(text), "the scheduler keeps the space after a comma, so %q never matches; remove the space", spaced)
+		at.Suggest(spaceRule, mendValue(text),
+			"the scheduler keeps the space after a comma, so %q never matches; remove the space", spaced)
 	}
 	return read
 }
@@ -97,11 +103,29 @@ func mendValue(text string) string {
 	if !bracketed {
 		head, list = "", text
 	}
-	operator, known := map[string]string{"": "in", "in": "in", "!": "!in", "!in": "!in", "notin": "!in"}[strings.ToLower(strings.ReplaceAll(head, " ", ""))]
-	values := strings.FieldsFunc(strings.TrimSuffix(list, ")"), func(r rune) bool { return r == ',' || r == ' ' })
-	if !known || len(values) == 0 || !bracketed && !strings.Contains(text, ",") ||
-		slices.ContainsFunc(values, func(value string) bool { return label.Name.Fault(value) != "" }) {
+	operator := meantOperator(head)
+	isSeparator := func(r rune) bool { return r == ',' || r == ' ' }
+	isList := bracketed || strings.Contains(text, ",")
+	if operator == "" || !isList || len(text) > maxMended {
+		return ""
+	}
+	values := strings.FieldsFunc(strings.TrimSuffix(list, ")"), isSeparator)
+	if len(values) == 0 || slices.ContainsFunc(values, func(v string) bool { return label.Name.Fault(v) != "" }) {
 		return ""
 	}
 	return operator + "(" + strings.Join(values, ",") + ")"
+}
+
+// maxMended is the length past which a suggestion would be of no use to a reader.
+const maxMended = 1024
+
+func meantOperator(written string) string {
+	switch strings.ToLower(strings.ReplaceAll(written, " ", "")) {
+	case "", "in":
+		return "in"
+	case "!", "!in", "notin":
+		return "!in"
+	default:
+		return ""
+	}
 }

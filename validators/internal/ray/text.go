@@ -45,7 +45,8 @@ func ParseLabels(
 		return nil, new(manifest.NewObject(nil))
 	}
 	key := manifest.Node{Kind: manifest.String, Text: "labels", Line: 1, Column: 1}
-	return readLabels(root.Child("labels"), &roots[0]), new(manifest.NewObject([]manifest.Node{key, roots[0]}))
+	source := manifest.NewObject([]manifest.Node{key, roots[0]})
+	return readLabels(root.Child("labels"), &roots[0]), &source
 }
 
 func readLabels(at report.Field, object *manifest.Node) map[string]string {
@@ -74,11 +75,15 @@ func parsePairs(at report.Field, text string) manifest.Node {
 	}
 	var members []manifest.Node
 	for pair := range strings.SplitSeq(text, ",") {
-		if key, value, ok := strings.Cut(pair, "="); ok && !strings.Contains(value, "=") {
-			members = append(members, trimmed(key, column), trimmed(value, column+int32(utf8.RuneCountInString(key))+1))
-		} else if pair == "" && text != "" {
+		key, value, hasSign := strings.Cut(pair, "=")
+		switch {
+		case text == "":
+		case hasSign && !strings.Contains(value, "="):
+			valueColumn := column + int32(utf8.RuneCountInString(key)) + 1
+			members = append(members, trimmed(key, column), trimmed(value, valueColumn))
+		case pair == "":
 			at.Report(textRule, "there is an empty pair at column %d; remove the extra comma", column)
-		} else if text != "" {
+		default:
 			at.Report(textRule, "%q is not a pair; write key=value, with one '='", pair)
 		}
 		column += int32(utf8.RuneCountInString(pair)) + 1
@@ -91,12 +96,14 @@ func trimmed(text string, column int32) manifest.Node {
 	isSpace := func(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
 	rest := strings.TrimLeftFunc(text, isSpace)
 	column += int32(utf8.RuneCountInString(text[:len(text)-len(rest)]))
-	return manifest.Node{Kind: manifest.String, Text: strings.TrimRightFunc(rest, isSpace), Line: 1, Column: column}
+	rest = strings.TrimRightFunc(rest, isSpace)
+	return manifest.Node{Kind: manifest.String, Text: rest, Line: 1, Column: column}
 }
 
 // numberOrDate matches what PyYAML turns into a number or a date, as far as it could also be a label.
 var numberOrDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+]?(0b[01_]+|0x[[:xdigit:]_]+|0[0-7_]*|[1-9][\d_]*|\d[\d_]*\.[\d_]*([eE][-+]\d+)?|\d{4}-\d\d-\d\d)$`)
+	return regexp.MustCompile(`^[-+]?(0b[01_]+|0x[[:xdigit:]_]+|0[0-7_]*|[1-9][\d_]*|` +
+		`\d[\d_]*\.[\d_]*([eE][-+]\d+)?|\d{4}-\d\d-\d\d)$`)
 })
 
 // pythonKind types an unquoted scalar as PyYAML does. Unlike kubectl, it leaves y and 1e3 as text.
@@ -104,7 +111,8 @@ func pythonKind(plain string) manifest.Kind {
 	switch plain {
 	case "", "~", "null", "Null", "NULL":
 		return manifest.Null
-	case "yes", "Yes", "YES", "no", "No", "NO", "true", "True", "TRUE", "false", "False", "FALSE", "on", "On", "ON", "off", "Off", "OFF":
+	case "yes", "Yes", "YES", "no", "No", "NO", "true", "True", "TRUE", "false", "False", "FALSE",
+		"on", "On", "ON", "off", "Off", "OFF":
 		return manifest.Bool
 	}
 	if plain[0] <= '9' && numberOrDate().MatchString(plain) {

@@ -39,7 +39,8 @@ func ParseExpression(at report.Field, expression string) []Requirement {
 		} else if strings.Contains(reason, "Invalid value") {
 			reason = "a value stands where a key belongs, or the reverse"
 		}
-		at.Report(expressionRule, "%q is not a selector (%s); join terms such as a=b, a in (b,c) and !a with commas",
+		at.Report(expressionRule,
+			"%q is not a selector (%s); join terms such as a=b, a in (b,c) and !a with commas",
 			expression, display.Clip(reason, 100))
 		return nil
 	}
@@ -53,7 +54,8 @@ func ParseExpression(at report.Field, expression string) []Requirement {
 func validateWords(at report.Field, expression string) bool {
 	valid, inList, afterOperator := true, false, false
 	// The parser takes a NUL as the end of the text.
-	for rest, _, _ := strings.Cut(expression, "\x00"); rest != ""; {
+	rest, _, _ := strings.Cut(expression, "\x00")
+	for rest != "" {
 		end := strings.IndexAny(rest, "=!<>(), \t\r\n")
 		if end < 0 {
 			end = len(rest)

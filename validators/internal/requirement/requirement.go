@@ -76,7 +76,9 @@ func Combine(requirements []Requirement) Conditions {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(requirements[a].Key, requirements[b].Key), a-b) })
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(requirements[a].Key, requirements[b].Key), a-b)
+	})
 	conditions := make(Conditions, 0, len(requirements))
 	var sets []Set
 	for len(order) > 0 {
@@ -94,7 +96,8 @@ func Combine(requirements []Requirement) Conditions {
 
 // Get returns the condition on a key, if there is one.
 func (c Conditions) Get(key string) (Condition, bool) {
-	i, ok := slices.BinarySearchFunc(c, key, func(condition Condition, key string) int { return cmp.Compare(condition.Key, key) })
+	byKey := func(condition Condition, key string) int { return cmp.Compare(condition.Key, key) }
+	i, ok := slices.BinarySearchFunc(c, key, byKey)
 	if !ok {
 		return Condition{Key: key, Set: Any}, false
 	}
@@ -146,10 +149,11 @@ func (c Condition) String() string {
 func shown(values []string) string {
 	texts := make([]string, 0, maxShownValues+1)
 	for _, value := range values[:min(len(values), maxShownValues)] {
+		value = display.Clip(value, 70)
 		if value == "" || strings.ContainsAny(value, " ,()") {
 			value = strconv.Quote(value)
 		}
-		texts = append(texts, display.Clip(value, 70))
+		texts = append(texts, value)
 	}
 	if len(values) > maxShownValues {
 		texts = append(texts, "…")
@@ -175,7 +179,7 @@ func (c Conditions) Steps() int {
 	return steps
 }
 
-// Against writes why a node fails the condition, given what Has says of it.
-func (c Condition) Against(has string) string {
-	return display.Escape("wants " + c.String() + "; the node has " + has)
+// Against writes why a node with the given labels fails the condition.
+func (c Condition) Against(labels map[string]string) string {
+	return display.Escape("wants " + c.String() + "; the node has " + Has(labels, c.Key))
 }

@@ -13,23 +13,27 @@ var (
 		ID: "selector.operator", Stage: report.Admission,
 		Summary: "An operator is In, NotIn, Exists or DoesNotExist; on nodes, also Gt or Lt.",
 		Remedy:  "Write one of them, in that case.",
-		Example: "# /v1/selectors:validate\n{dialect: DIALECT_KUBERNETES, selector: {matchExpressions: [{key: zone, operator: in, values: [a]}]}}",
+		Example: "# /v1/selectors:validate\ndialect: DIALECT_KUBERNETES\n" +
+			"selector: {matchExpressions: [{key: zone, operator: in, values: [a]}]}",
 	})
 	valuesRule = report.Declare(report.Rule{
 		ID: "selector.values", Stage: report.Admission,
 		Summary: "In and NotIn have values, Exists and DoesNotExist have none, and Gt and Lt have one.",
 		Remedy:  "Change the values, or the operator.",
-		Example: "# /v1/selectors:validate\n{dialect: DIALECT_KUBERNETES, selector: {matchExpressions: [{key: zone, operator: In}]}}",
+		Example: "# /v1/selectors:validate\ndialect: DIALECT_KUBERNETES\n" +
+			"selector: {matchExpressions: [{key: zone, operator: In}]}",
 	})
 	fieldRule = report.Declare(report.Rule{
 		ID: "selector.field", Stage: report.Admission,
 		Summary: "matchFields holds metadata.name In or NotIn one node name.",
 		Remedy:  "Use matchExpressions for labels.",
-		Example: "# /v1/selectors:validate\n{dialect: DIALECT_KUBERNETES, node_selector_terms: [{matchFields: [{key: zone, operator: In, values: [a]}]}]}",
+		Example: "# /v1/selectors:validate\ndialect: DIALECT_KUBERNETES\n" +
+			"node_selector_terms: [{matchFields: [{key: zone, operator: In, values: [a]}]}]",
 	})
 	neverRule = report.Declare(report.Rule{
-		ID:      "selector.never-matches",
-		Summary: "Some label set can meet a selector: it has no contradiction, no empty node term and no comparison with a word.",
+		ID: "selector.never-matches",
+		Summary: "Some label set can meet a selector: " +
+			"it has no contradiction, no empty node term and no comparison with a word.",
 		Remedy:  "Remove one of the requirements that clash. For either of two values, list both under one In.",
 		Example: "# /v1/selectors:validate\n{dialect: DIALECT_KUBERNETES, expression: 'zone=a,zone=b'}",
 	})
@@ -56,17 +60,24 @@ func ValidateTerm(at report.Field, term *kubev1.NodeSelectorTerm, required bool)
 		if required {
 			validateValues(at, expression)
 		}
-		if values := expression.GetValues(); IsComparison(expression.GetOperator()) && len(values) == 1 {
-			if _, err := strconv.ParseInt(values[0], 10, 64); err != nil {
-				at.Child("values").Index(0).Report(neverRule, "%q is not a whole number, so no node meets this comparison", values[0])
-			}
-		}
+		warnOfComparison(at, expression)
 	}
 	for i, field := range term.GetMatchFields() {
 		validateField(at.Child("matchFields").Index(i), field)
 	}
 	if required && len(term.GetMatchExpressions()) == 0 && len(term.GetMatchFields()) == 0 {
 		at.Report(neverRule, "an empty term matches no node; add matchExpressions, or remove it")
+	}
+}
+
+func warnOfComparison(at report.Field, expression Written) {
+	values := expression.GetValues()
+	if !IsComparison(expression.GetOperator()) || len(values) != 1 {
+		return
+	}
+	if _, err := strconv.ParseInt(values[0], 10, 64); err != nil {
+		at.Child("values").Index(0).Report(neverRule,
+			"%q is not a whole number, so no node meets this comparison", values[0])
 	}
 }
 

@@ -19,6 +19,9 @@ const (
 	Lte          = "Lte"
 )
 
+// maxValueLength is that of a label's value. Text of any length could otherwise be parsed for each comparison.
+const maxValueLength = 63
+
 // Set is what a node may have for one label: some values, and perhaps no label at all.
 // It is immutable. The zero value allows nothing.
 type Set struct {
@@ -92,7 +95,8 @@ func Intersect(sets ...Set) Set {
 	for i, set := range sets {
 		result.absent = result.absent && set.absent
 		if set.bounded {
-			result.bounded, result.least, result.most = true, max(result.least, set.least), min(result.most, set.most)
+			result.bounded = true
+			result.least, result.most = max(result.least, set.least), min(result.most, set.most)
 		}
 		if set.open {
 			result.values = append(result.values, set.values...)
@@ -100,7 +104,8 @@ func Intersect(sets ...Set) Set {
 			shortest = &sets[i]
 		}
 	}
-	result.values = slices.DeleteFunc(sortedSet(result.values), func(value string) bool { return !result.within(value) })
+	outOfBounds := func(value string) bool { return !result.within(value) }
+	result.values = slices.DeleteFunc(sortedSet(result.values), outOfBounds)
 	if shortest == nil {
 		if result.least > result.most {
 			return Set{}
@@ -124,6 +129,9 @@ func Intersect(sets ...Set) Set {
 func (s Set) within(value string) bool {
 	if !s.bounded {
 		return true
+	}
+	if len(value) > maxValueLength {
+		return false
 	}
 	number, err := strconv.ParseInt(value, 10, 64)
 	return err == nil && number >= s.least && number <= s.most
