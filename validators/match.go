@@ -17,7 +17,7 @@ func (v *Validator) MatchSelector(
 		request = new(validatordv1.MatchSelectorRequest)
 	}
 	selector := selectorOf(request)
-	err := cmp.Or(checkEnum("dialect", request.GetDialect()), checkDialect(selector), checkSelectorSize(selector),
+	err := cmp.Or(checkEnum("dialect", request.GetDialect()), checkDialect(selector),
 		checkDemand(request), checkNodes(request.GetNodes()))
 	if err != nil {
 		return nil, err

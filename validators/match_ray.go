@@ -26,6 +26,9 @@ func (v *Validator) matchRay(request *validatordv1.MatchSelectorRequest) (*valid
 	if err != nil {
 		return nil, err
 	}
+	if err := v.budget.Spend(countSelector(selectorOf(request)) + countAmounts(request)); err != nil {
+		return nil, err
+	}
 	groups, err := v.readGroups(request)
 	if err != nil {
 		return nil, err

@@ -40,6 +40,9 @@ func runExample(t *testing.T, example string) []*validatordv1.Violation {
 		reply, err = kindtest.Validator.ValidateLabels(t.Context(), kindtest.Parse(t, body, new(validatordv1.ValidateLabelsRequest)))
 	case heading == "/v1/selectors:validate":
 		reply, err = kindtest.Validator.ValidateSelector(t.Context(), kindtest.Parse(t, body, new(validatordv1.ValidateSelectorRequest)))
+	case heading == "/v1/selectors:match":
+		request := kindtest.Parse(t, body, new(validatordv1.MatchSelectorRequest))
+		reply, err = kindtest.Validator.MatchSelector(t.Context(), request)
 	case heading == "file":
 		reply = kindtest.Check(t, []byte(body)).GetDocuments()[0]
 	case isUpdate:

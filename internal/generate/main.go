@@ -11,6 +11,7 @@ func main() {
 		"docs/rules.md":                     rulesPage(),
 		"docs/kinds.md":                     kindsPage(),
 		"deploy/helm/validatord/kinds.yaml": chartKinds(),
+		"python/src/validatord/api.binpb":   pythonDescriptors(),
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			log.Fatal(err)

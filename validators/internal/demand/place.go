@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
@@ -126,28 +125,6 @@ func sum(shapes []Shape) Request {
 	}
 	slices.SortFunc(amounts, byResource)
 	return Request{amounts, selector}
-}
-
-// onAnyNodes tries what is quick to see before it searches.
-func (p placing) onAnyNodes() string {
-	for _, shape := range p.shapes {
-		if most := shape.capacity(p.groups, p.view); most < shape.Count {
-			return display.Sprintf("there are %d bundles like %s, which needs %s, and all the nodes together hold %d",
-				shape.Count, shape.name(), shape.describeAmounts(), most)
-		}
-	}
-	if len(p.shapes) < 2 {
-		return ""
-	}
-	search := newPacker(p)
-	if needed, offered, short := search.shortTotal(); short {
-		return display.Sprintf("the bundles need %s in all, and the nodes that they fit have %s",
-			needed.String(), offered.String())
-	}
-	if search.packRest() {
-		return ""
-	}
-	return "each bundle fits a node, and there is enough in all, but no way of sharing out the nodes holds them at once"
 }
 
 func (r Request) describeAmounts() []string {

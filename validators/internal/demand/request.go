@@ -121,10 +121,13 @@ func (r Request) amountOf(resource string) amount {
 	return none
 }
 
+// passes is how many times a request may be compared with one group.
+const passes = 6
+
 // Steps returns the most work, as Effort counts it, of finding and explaining how the request fits the groups.
 func (r Request) Steps(groups []Group) int {
-	// A group is compared several times over, and a long name takes longer to look up.
-	const passes, bytesPerStep = 6, 64
+	// A long name takes longer to look up.
+	const bytesPerStep = 64
 	perGroup := 1 + r.selector.Steps()
 	for _, wanted := range r.amounts {
 		perGroup += 1 + len(wanted.resource)/bytesPerStep

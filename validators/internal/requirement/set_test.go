@@ -19,14 +19,15 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	written = []string{"", "a", "0", "1", "2", "3", "03"}
+	operators = []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"}
+	written   = []string{"", "a", "0", "1", "2", "3", "03"}
 	// universe has each written value, and for each gap between them one that no requirement lists.
 	universe = append([]string{"b", "-1", "00", "01", "02", "003", "4"}, written...)
 
 	anyRequirement = rapid.Custom(func(t *rapid.T) requirement.Requirement {
 		r := requirement.Requirement{
 			Key:      rapid.SampledFrom([]string{"x", "y"}).Draw(t, "key"),
-			Operator: rapid.SampledFrom([]string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"}).Draw(t, "operator"),
+			Operator: rapid.SampledFrom(operators).Draw(t, "operator"),
 			Values:   rapid.SliceOfN(rapid.SampledFrom(written), 1, 4).Draw(t, "values"),
 		}
 		if requirement.IsComparison(r.Operator) {
@@ -45,7 +46,8 @@ func meets(r requirement.Requirement, labels map[string]string) bool {
 	return map[string]bool{
 		"In": present && slices.Contains(r.Values, value), "NotIn": !present || !slices.Contains(r.Values, value),
 		"Exists": present, "DoesNotExist": !present,
-		"Gt": numeric && number > bound, "Lt": numeric && number < bound, "Gte": numeric && number >= bound, "Lte": numeric && number <= bound,
+		"Gt": numeric && number > bound, "Lt": numeric && number < bound,
+		"Gte": numeric && number >= bound, "Lte": numeric && number <= bound,
 	}[r.Operator]
 }
 
@@ -54,7 +56,9 @@ func TestCombinedSetsAgreeWithEnumeration(t *testing.T) {
 		all := rapid.SliceOfN(anyRequirement, 1, 5).Draw(t, "requirements")
 		for _, condition := range requirement.Combine(all) {
 			holds := func(labels map[string]string) bool {
-				return !slices.ContainsFunc(all, func(r requirement.Requirement) bool { return r.Key == condition.Key && !meets(r, labels) })
+				return !slices.ContainsFunc(all, func(r requirement.Requirement) bool {
+					return r.Key == condition.Key && !meets(r, labels)
+				})
 			}
 			allowed := 0
 			for _, value := range universe {
@@ -69,7 +73,8 @@ func TestCombinedSetsAgreeWithEnumeration(t *testing.T) {
 					}
 				}
 			}
-			if condition.Allows(nil, condition.Key) != holds(nil) || condition.Empty() != (allowed == 0 && !holds(nil)) {
+			isEmpty := allowed == 0 && !holds(nil)
+			if condition.Allows(nil, condition.Key) != holds(nil) || condition.Empty() != isEmpty {
 				t.Fatalf("%s is wrong on an absent label, or on being empty", condition)
 			}
 			if count := condition.Count(); count < len(universe) && count != allowed {
@@ -85,7 +90,8 @@ func TestIntersectionDoesNotDependOnGrouping(t *testing.T) {
 		for _, r := range rapid.SliceOfN(anyRequirement, 3, 3).Draw(t, "requirements") {
 			sets = append(sets, requirement.NewSet(r.Operator, r.Values))
 		}
-		flat, nested := requirement.Intersect(sets...), requirement.Intersect(sets[2], requirement.Intersect(sets[1], sets[0]))
+		flat := requirement.Intersect(sets...)
+		nested := requirement.Intersect(sets[2], requirement.Intersect(sets[1], sets[0]))
 		if flat.Count() != nested.Count() || flat.Empty() != nested.Empty() ||
 			slices.ContainsFunc(universe, func(value string) bool { return flat.Has(value) != nested.Has(value) }) {
 			t.Fatalf("%+v differs from %+v", flat, nested)
