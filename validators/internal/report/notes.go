@@ -91,24 +91,36 @@ func (r *Report) resolve(path Path) (written Path, computed bool) {
 		origin := r.origins[r.originsNoted]
 		r.notes.make(r.pathOf(origin.from)).origin = &origin
 	}
+	// An object may be derived from one that is derived itself. The bound only guards against a circle.
+	const mostHops = 8
+	left := int32(-1)
+	for range mostHops {
+		origin, parent, rest := r.notes.innermostOrigin(path, left)
+		if origin == nil {
+			break
+		}
+		path, left = r.pathOf(origin.to), parent
+		if origin.deep {
+			path = append(path, rest...)
+		}
+		computed = computed || !origin.deep
+	}
+	return path, computed
+}
+
+// innermostOrigin returns the last redirect on a path, the note of its parent, and the steps after it.
+// It passes over the items of the list that was just left: one that moved there leads to the user's item of that index.
+func (n *notes) innermostOrigin(path Path, left int32) (origin *redirect, parent int32, rest Path) {
 	var at int32
-	var origin *redirect
-	var rest Path
 	for i, step := range path {
-		next, ok := r.notes.edges[edge{at, step}]
+		next, ok := n.edges[edge{at, step}]
 		if !ok {
 			break
 		}
-		if at = next; r.notes.all[at].origin != nil {
-			origin, rest = r.notes.all[at].origin, path[i+1:]
+		if n.all[next].origin != nil && (at != left || step.Index < 0) {
+			origin, parent, rest = n.all[next].origin, at, path[i+1:]
 		}
+		at = next
 	}
-	switch {
-	case origin == nil:
-		return path, false
-	case origin.deep:
-		return append(r.pathOf(origin.to), rest...), false
-	default:
-		return r.pathOf(origin.to), true
-	}
+	return origin, parent, rest
 }

@@ -44,6 +44,17 @@ func TestADerivedFieldIsReportedWhereItWasWritten(t *testing.T) {
 	})
 }
 
+func TestAnObjectMayBeDerivedFromADerivedOne(t *testing.T) {
+	expect(t, Options{}, "LAUNCH test.error group.volumes[1].name: wrong", func(root Field) {
+		set := root.Derived()
+		set.Child("template").From(root.Child("group"))
+		volumes := set.Child("template").Child("volumes")
+		volumes.Index(1).From(volumes.Index(0))
+		volumes.Index(2).From(volumes.Index(1))
+		volumes.Index(2).Child("name").Report(errorRule, "wrong")
+	})
+}
+
 func TestWhatOnlySomeReleasesRefuse(t *testing.T) {
 	for version, want := range map[string]string{
 		"":     "UNSPECIFIED test.error ip: wrong (on Kubernetes 1.36 and 1.37)",
