@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +17,8 @@ import (
 type checked struct {
 	part
 	documents []*validatordv1.Document
+	// isPartial says that its one document was skipped, because a tool completes it before it is applied.
+	isPartial bool
 }
 
 // format prints verdicts as they come. Its writer remembers any error.
@@ -29,6 +31,7 @@ type checkOptions struct {
 	*runFlags
 	output            *choice
 	strict, placement bool
+	fix, diff         bool
 }
 
 func checkCommand() *cobra.Command {
@@ -37,15 +40,20 @@ func checkCommand() *cobra.Command {
 		Use:   "check FILE|DIR|-...",
 		Short: "Check manifests, with no server and no cluster",
 		Long: "Check manifests, with no server and no cluster.\n\n" +
-			"A folder stands for the .yaml, .yml and .json files under it, and - for standard input.\n" +
+			"A folder stands for the Kubernetes objects in the .yaml, .yml and .json files under it,\n" +
+			"and - for standard input. A .validatord.yaml in the folder, or above it, holds settings.\n" +
 			"Exit 0 if all are valid, 1 if one is not, and 2 if something could not be checked.",
-		Args: needInputs,
-		RunE: o.check,
+		Example: "  validatord check .\n  validatord check --fix jobs/\n  helm template . | validatord check -",
+		Args:    needInputs,
+		RunE:    o.check,
 	}
 	o.runFlags = addRunFlags(cmd)
 	o.output = addChoice(cmd, "output", "o", "format", "text", "json", "sarif", "github", "junit")
-	cmd.Flags().BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
-	cmd.Flags().BoolVar(&o.placement, "placement", false, "warn of a role that fits none of the pools and nodes in the input")
+	flags := cmd.Flags()
+	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
+	flags.BoolVar(&o.placement, "placement", false, "warn of pods that fit none of the pools and nodes in the input")
+	flags.BoolVar(&o.fix, "fix", false, "apply the fixes that are certain, and report what remains")
+	flags.BoolVar(&o.diff, "diff", false, "print what --fix would change, and write nothing")
 	return cmd
 }
 
@@ -57,40 +65,60 @@ func needInputs(_ *cobra.Command, args []string) error {
 }
 
 func (o *checkOptions) check(cmd *cobra.Command, paths []string) error {
-	in, err := o.open(cmd, paths, o.placement)
+	if o.diff && o.output.value != "text" {
+		return errors.New("--diff prints a diff in the place of findings; leave out --output")
+	}
+	in, err := o.read(cmd, paths)
 	if err != nil {
 		return err
 	}
 	defer in.close()
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	printer := o.newFormat(out, o.paletteFor(cmd.OutOrStdout()))
-	progress := newProgress(cmd.ErrOrStderr())
-	var t tally
-	for c := range inOrder(in.parts, checkPart) {
-		if t.add(c.documents) || c.err != nil {
-			progress.clear()
+	t := tally{triedFix: o.fix && !o.diff, triedRender: o.render}
+	if o.fix || o.diff {
+		if err := o.fixAll(in, out, &t); err != nil {
+			return err
 		}
-		if c.err != nil {
-			in.fail(fmt.Errorf("%s: %w", c.file, c.err))
-			if _, fatal := errors.AsType[*validators.RequestError](c.err); fatal {
-				break
-			}
-		}
-		printer.add(c)
-		progress.update(out, &t)
 	}
-	progress.clear()
-	if t.checked+t.skipped == 0 && !in.failed {
-		in.fail(errors.New("there is nothing to check: the input holds no document"))
+	if err := in.prepare(cmd.Context(), o.placement); err != nil {
+		return err
+	}
+	printer := o.newFormat(out, o.paletteFor(cmd.OutOrStdout()))
+	checkAll(in, printer, out, &t)
+	if t.isEmpty() && !in.failed && !o.asFolder {
+		in.fail(errors.New("there is nothing to check: the input holds no document, or all of it is excluded"))
 	}
 	t.incomplete = in.failed
 	if err := errors.Join(printer.finish(t), out.Flush()); err != nil {
 		return err
 	}
-	if o.output.value != "text" {
+	if o.output.value != "text" || o.diff {
 		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), t)
 	}
 	return t.exit(o.strict)
+}
+
+func checkAll(in *inputs, printer format, out *bufio.Writer, t *tally) {
+	defer in.progress.clear()
+	t.addFiles(in.files)
+	for c := range inOrder(in.parts, checkPart) {
+		t.add(c)
+		if c.err != nil {
+			in.fail(fmt.Errorf("%s: %w", c.file, c.err))
+		}
+		if _, isFatal := errors.AsType[*validators.RequestError](c.err); isFatal {
+			return
+		}
+		if slices.ContainsFunc(c.documents, hasViolations) {
+			in.progress.clear()
+		}
+		printer.add(c)
+		if in.progress.isDue() {
+			// The last Flush reports any error.
+			_ = out.Flush()
+			in.progress.show("%s so far, %d invalid", count(t.checked+t.skipped, "document"), t.invalid)
+		}
+	}
 }
 
 func checkPart(p part) checked {
@@ -102,11 +130,27 @@ func checkPart(p part) checked {
 		}
 		document.File = &c.file
 		c.documents = append(c.documents, document)
+		if p.renderedBy != "" {
+			dropFixes(document)
+		}
+	}
+	if p.layout != nil && len(c.documents) == 1 {
+		c.isPartial = p.layout.ExcusePartial(p.realPath, p.chunk, c.documents[0])
 	}
 	return c
 }
 
+// dropFixes is for rendered output, whose positions are not those of any file.
+func dropFixes(document *validatordv1.Document) {
+	for _, v := range document.GetViolations() {
+		v.Fix = nil
+	}
+}
+
 func (o *checkOptions) newFormat(out *bufio.Writer, colors palette) format {
+	if o.diff {
+		return textFormat{bufio.NewWriter(io.Discard), colors}
+	}
 	switch o.output.value {
 	case "json":
 		return &jsonFormat{out: out}
@@ -118,82 +162,5 @@ func (o *checkOptions) newFormat(out *bufio.Writer, colors palette) format {
 		return &junitFormat{out: out, strict: o.strict}
 	default:
 		return textFormat{out, colors}
-	}
-}
-
-// tally counts documents.
-type tally struct {
-	checked, invalid, skipped, warnings int
-	// incomplete says that some input could not be checked.
-	incomplete bool
-}
-
-// add returns whether there is anything to say of the documents.
-func (t *tally) add(documents []*validatordv1.Document) (found bool) {
-	for _, document := range documents {
-		if document.GetSkipped() {
-			t.skipped++
-		} else if t.checked++; !document.GetValid() {
-			t.invalid++
-		}
-		for _, violation := range document.GetViolations() {
-			if found = true; !isError(violation) {
-				t.warnings++
-			}
-		}
-	}
-	return found
-}
-
-func (t tally) String() string {
-	text := fmt.Sprintf("%s checked: %d invalid, %s; %d skipped", count(t.checked, "document"), t.invalid, count(t.warnings, "warning"), t.skipped)
-	if t.incomplete {
-		text += "; some input could not be checked"
-	}
-	return text
-}
-
-func (t tally) exit(strict bool) error {
-	switch {
-	case t.incomplete:
-		return exit(exitFailed)
-	case t.invalid > 0 || strict && t.warnings > 0:
-		return exit(exitInvalid)
-	}
-	return nil
-}
-
-// progress keeps a count on the last line of a terminal, once a run is long.
-type progress struct {
-	// terminal is nil if there is none.
-	terminal io.Writer
-	next     time.Time
-	shown    bool
-}
-
-const progressInterval = 250 * time.Millisecond
-
-func newProgress(stderr io.Writer) *progress {
-	if !isTerminal(stderr) {
-		return new(progress)
-	}
-	return &progress{terminal: stderr, next: time.Now().Add(2 * progressInterval)}
-}
-
-func (p *progress) update(out *bufio.Writer, t *tally) {
-	if p.terminal == nil || time.Now().Before(p.next) {
-		return
-	}
-	p.clear()
-	// The last Flush reports any error.
-	_ = out.Flush()
-	_, _ = fmt.Fprintf(p.terminal, "%s so far, %d invalid", count(t.checked+t.skipped, "document"), t.invalid)
-	p.shown, p.next = true, time.Now().Add(progressInterval)
-}
-
-func (p *progress) clear() {
-	if p.shown {
-		_, _ = io.WriteString(p.terminal, "\r\x1b[K")
-		p.shown = false
 	}
 }

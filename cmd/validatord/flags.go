@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
 )
@@ -70,7 +69,7 @@ func (l *limit) Set(text string) error {
 func addDocumentLimits(flags *pflag.FlagSet, limits *validators.Limits) {
 	addLimit(flags, &limits.DocumentBytes, "max-document-bytes", "size of one document, also with its aliases expanded")
 	addLimit(flags, &limits.Depth, "max-depth", "levels of lists and objects in one document")
-	addLimit(flags, &limits.Violations, "max-violations", "violations listed for one subject; the rest are counted")
+	addLimit(flags, &limits.Violations, "max-violations", "violations listed for one object or label set; the rest are counted")
 	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps of matching or placement at once")
 }
 
@@ -81,34 +80,29 @@ func addKubernetesVersion(flags *pflag.FlagSet, version *string) {
 
 // runFlags are the options of the commands that read files.
 type runFlags struct {
-	limits        validators.Limits
-	disable       []string
-	namespace     string
-	kubernetes    string
-	unknownFields *choice
-	color         *choice
+	limits                validators.Limits
+	disable, exclude      []string
+	namespace, kubernetes string
+	render, asFolder      bool
+	unknownFields, color  *choice
 }
 
 func addRunFlags(cmd *cobra.Command) *runFlags {
 	f := &runFlags{limits: validators.DefaultLimits()}
-	cmd.Flags().StringSliceVar(&f.disable, "disable", nil, "rules to switch off, by id or dotted prefix")
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.disable, "disable", nil, "rules to switch off, by id or dotted prefix")
 	_ = cmd.RegisterFlagCompletionFunc("disable", completeRules)
-	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", `namespace of objects that name none (default "default")`)
-	addKubernetesVersion(cmd.Flags(), &f.kubernetes)
-	f.unknownFields = addChoice(cmd, "unknown-fields", "", "what a field outside the schema draws", "error", "warn", "ignore")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match a `glob`; repeatable")
+	flags.BoolVar(&f.render, "render", false,
+		"check what charts and kustomizations make, by running helm and kubectl, which may use the network")
+	flags.BoolVar(&f.asFolder, "as-folder", false,
+		"treat the files that are named as if they were found in the current folder, as a commit hook should")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", `namespace of objects that name none (default "default")`)
+	addKubernetesVersion(flags, &f.kubernetes)
+	f.unknownFields = addChoice(cmd, "unknown-fields", "", "how to treat an unknown field", "error", "warn", "ignore")
 	f.color = addChoice(cmd, "color", "", "when to use colour", "auto", "always", "never")
-	addDocumentLimits(cmd.Flags(), &f.limits)
+	addDocumentLimits(flags, &f.limits)
 	return f
-}
-
-func (f *runFlags) newRun(placement bool) (*validators.Run, error) {
-	// Another core does this while the files are read.
-	go validators.Warm()
-	unknownFields := validatordv1.UnknownFields_value["UNKNOWN_FIELDS_"+strings.ToUpper(f.unknownFields.value)]
-	return validators.New(f.limits).NewRun(&validatordv1.ValidateManifestsRequest{
-		Disable: f.disable, Namespace: f.namespace, UnknownFields: validatordv1.UnknownFields(unknownFields), Placement: placement,
-		KubernetesVersion: f.kubernetes,
-	})
 }
 
 // readEnvironment sets each flag that was not given from its variable: --http-addr from VALIDATORD_HTTP_ADDR.
@@ -116,10 +110,12 @@ func readEnvironment(cmd *cobra.Command, _ []string) error {
 	var errs []error
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		name := "VALIDATORD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !flag.Changed {
-			if err := flag.Value.Set(value); err != nil {
-				errs = append(errs, fmt.Errorf("%s=%s: %w", name, value, err))
-			}
+		value := os.Getenv(name)
+		if value == "" || flag.Changed {
+			return
+		}
+		if err := flag.Value.Set(value); err != nil {
+			errs = append(errs, fmt.Errorf("%s=%s: %w", name, value, err))
 		}
 	})
 	return errors.Join(errs...)

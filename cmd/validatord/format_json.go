@@ -39,7 +39,7 @@ func (f *jsonFormat) finish(t tally) error {
 	if !f.started {
 		_, _ = f.out.WriteString(jsonStart)
 	}
-	_, err := fmt.Fprintf(f.out, "\n],\"valid\":%t}\n", t.invalid == 0 && !t.incomplete)
+	_, err := fmt.Fprintf(f.out, "\n],\"valid\":%t}\n", !t.hasError && !t.incomplete)
 	return cmp.Or(f.err, err)
 }
 

@@ -21,13 +21,13 @@ type textFormat struct {
 }
 
 func (f textFormat) add(c checked) {
-	if !slices.ContainsFunc(c.documents, func(d *validatordv1.Document) bool { return len(d.GetViolations()) > 0 }) {
+	if !slices.ContainsFunc(c.documents, hasViolations) {
 		return
 	}
 	source := newSourceLines(c.chunk, c.documents)
 	for i, document := range c.documents {
 		for _, v := range slices.SortedStableFunc(slices.Values(document.GetViolations()), byPosition) {
-			f.violation(document, v, source.lineOf(i, v))
+			f.violation(document, v, source.lineOf(i, v), c.renderedBy)
 		}
 		if document.Omitted != nil {
 			_, _ = fmt.Fprintf(f.out, "%s:%d: %s has %d more; raise --max-violations to see them\n\n",
@@ -36,27 +36,35 @@ func (f textFormat) add(c checked) {
 	}
 }
 
+func hasViolations(document *validatordv1.Document) bool { return len(document.GetViolations()) > 0 }
+
 func byPosition(a, b *validatordv1.Violation) int {
 	return cmp.Or(cmp.Compare(a.GetLine(), b.GetLine()), cmp.Compare(a.GetColumn(), b.GetColumn()))
 }
 
-func (f textFormat) violation(document *validatordv1.Document, v *validatordv1.Violation, line string) {
+func (f textFormat) violation(document *validatordv1.Document, v *validatordv1.Violation, line, renderedBy string) {
 	color := yellow
 	if isError(v) {
 		color = red
 	}
 	position := fmt.Sprintf("%s:%d:%d:", display.Escape(document.GetFile()), v.GetLine(), v.GetColumn())
-	_, _ = fmt.Fprintf(f.out, "%s %s %s\n", f.paint(bold, position), f.paint(color, severityWord(v.GetSeverity())+"["+v.GetRule()+"]:"), v.GetMessage())
+	title := severityWord(v.GetSeverity()) + "[" + v.GetRule() + "]:"
+	_, _ = fmt.Fprintf(f.out, "%s %s %s\n", f.paint(bold, position), f.paint(color, title), v.GetMessage())
 
 	number := strconv.Itoa(int(v.GetLine()))
 	margin := strings.Repeat(" ", len(number)+3)
-	if before, value, after := excerpt(line, int(v.GetColumn())); value != "" {
-		_, _ = fmt.Fprintf(f.out, "  %s %s%s%s\n%s%s %s%s\n", f.paint(blue, number+" |"), before, value, after,
-			margin, f.paint(blue, "|"), strings.Repeat(" ", cells(before)), f.paint(color, strings.Repeat("^", cells(value))))
+	before, value, after := excerpt(line, int(v.GetColumn()))
+	if value != "" {
+		underline := strings.Repeat(" ", cells(before)) + f.paint(color, strings.Repeat("^", cells(value)))
+		_, _ = fmt.Fprintf(f.out, "  %s %s%s%s\n", f.paint(blue, number+" |"), before, value, after)
+		_, _ = fmt.Fprintf(f.out, "%s%s %s\n", margin, f.paint(blue, "|"), underline)
 	}
 	note := func(text string) { _, _ = fmt.Fprintf(f.out, "%s%s %s\n", margin, f.paint(blue, "="), text) }
 	if v.GetField() != "" {
 		note("in " + titleOf(document) + ", at " + v.GetField())
+	}
+	if renderedBy != "" {
+		note("the line is that of the object as `" + display.Escape(renderedBy) + "` prints it")
 	}
 	if v.Suggestion != nil {
 		note("try: " + f.paint(bold, v.GetSuggestion()))
@@ -71,7 +79,10 @@ func (f textFormat) violation(document *validatordv1.Document, v *validatordv1.V
 func cells(text string) int {
 	total := 0
 	for _, r := range text {
-		if total++; width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth {
+		switch width.LookupRune(r).Kind() {
+		case width.EastAsianWide, width.EastAsianFullwidth:
+			total += 2
+		default:
 			total++
 		}
 	}

@@ -28,7 +28,8 @@ func (p pace) adjust() {
 	const smallestHeap = 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	// A percentage takes effect up to a collection late, so it allows for the recent peak, which fades by a tenth each time.
+	// A percentage takes effect up to a collection late, so it allows for the recent peak.
+	// That fades by a tenth each time.
 	p.recentLive = max(int64(live[0].Value.Uint64()), min(p.recentLive, p.heap)*9/10, smallestHeap)
 	debug.SetGCPercent(int(max(50, 100*(p.heap-p.recentLive)/p.recentLive)))
 	// This runs once the next collection has found its object dead.

@@ -39,7 +39,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors: true,
 		Version:       currentVersion(),
 	}
-	root.AddCommand(checkCommand(), placeCommand(), rulesCommand(), serveCommand(), healthcheckCommand(), versionCommand())
+	root.AddCommand(checkCommand(), placeCommand(), rulesCommand())
+	root.AddCommand(serveCommand(), healthcheckCommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -47,7 +48,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exit](err); ok {
 		return int(code)
-	} else if err != nil {
+	}
+	if err != nil {
 		complain(stderr, err)
 		return exitFailed
 	}

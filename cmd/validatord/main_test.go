@@ -20,6 +20,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/validatord/validatord/cmd/validatord/internal/source"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/cases"
 )
@@ -123,7 +124,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestLongInputIsPrintedInOrderAndMeetsALateQuota(t *testing.T) {
 	var file bytes.Buffer
 	var want []string
-	padding := "# " + strings.Repeat("-", keptBytes/200) + "\n"
+	padding := "# " + strings.Repeat("-", source.KeptBytes/200) + "\n"
 	for i := range 201 {
 		fmt.Fprintf(&file, "%s\n---\n%s---\n", cases.Patched("MPIJob", fmt.Sprintf("metadata: {name: job-%d}", i)), padding)
 		want = append(want, fmt.Sprintf("MPIJob job-%d,", i))

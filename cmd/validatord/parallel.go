@@ -61,12 +61,15 @@ func batches(parts iter.Seq[part]) iter.Seq[[]part] {
 		var group []part
 		size := 0
 		for p := range parts {
-			if group, size = append(group, p), size+len(p.chunk.Text); size >= batchBytes {
-				if !yield(group) {
-					return
-				}
-				group, size = nil, 0
+			group = append(group, p)
+			size += len(p.chunk.Text)
+			if size < batchBytes {
+				continue
 			}
+			if !yield(group) {
+				return
+			}
+			group, size = nil, 0
 		}
 		yield(group)
 	}

@@ -23,7 +23,8 @@ func rulesCommand() *cobra.Command {
 	output := addChoice(cmd, "output", "o", "format", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		prefix := strings.Join(args, "")
-		list, err := validators.New(validators.Limits{}).ListRules(cmd.Context(), &validatordv1.ListRulesRequest{Prefix: prefix})
+		request := &validatordv1.ListRulesRequest{Prefix: prefix}
+		list, err := validators.New(validators.Limits{}).ListRules(cmd.Context(), request)
 		switch {
 		case err != nil:
 			return err
@@ -34,7 +35,8 @@ func rulesCommand() *cobra.Command {
 		}
 		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 		for _, rule := range list.GetRules() {
-			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", rule.GetId(), severityWord(rule.GetSeverity()), rule.GetSummary())
+			severity := severityWord(rule.GetSeverity())
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", rule.GetId(), severity, rule.GetSummary())
 		}
 		return table.Flush()
 	}

@@ -69,7 +69,10 @@ const (
 )
 
 func (f *runFlags) paletteFor(out io.Writer) palette {
-	return f.color.value == "always" || palette(f.color.value == "auto" && isTerminal(out) && os.Getenv("NO_COLOR") == "")
+	if f.color.value == "auto" {
+		return palette(isTerminal(out) && os.Getenv("NO_COLOR") == "")
+	}
+	return f.color.value == "always"
 }
 
 func (p palette) paint(color, text string) string {

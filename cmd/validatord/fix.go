@@ -1,0 +1,82 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/validatord/validatord/cmd/validatord/internal/fix"
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators"
+)
+
+// fixAll applies the certain fixes to each file, or prints them as a diff.
+func (o *checkOptions) fixAll(in *inputs, out *bufio.Writer, t *tally) error {
+	// To know that a change adds no error takes all the errors.
+	limits := o.limits
+	limits.Violations = math.MaxInt32 / 4
+	if err := in.learn(limits, false); err != nil {
+		return err
+	}
+	defer in.progress.clear()
+	for i, file := range in.files {
+		if in.progress.isDue() {
+			in.progress.show("fixing file %d of %d", i+1, len(in.files))
+		}
+		if file.text == nil || !in.hasFix(file) {
+			continue
+		}
+		switch {
+		case !file.text.IsFile:
+			in.note(fmt.Errorf("%s is not a file, so it is not fixed; save it to one", file.Name))
+		case file.Outside:
+			in.note(fmt.Errorf("%s is not fixed, since a link leads out of the folder to it; name it to fix it", file.Name))
+		default:
+			if err := o.fixFile(in, file, out, t); err != nil {
+				in.fail(fmt.Errorf("%s is not fixed: %w", file.Name, err))
+			}
+		}
+	}
+	return out.Flush()
+}
+
+// hasFix spares most files from being read whole.
+func (in *inputs) hasFix(file *input) bool {
+	for chunk, err := range file.text.Chunks {
+		for _, document := range checkPart(in.partOf(file, chunk, err)).documents {
+			if slices.ContainsFunc(document.GetViolations(), isFixable) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isFixable(v *validatordv1.Violation) bool { return v.GetFix().GetCertain() }
+
+func (o *checkOptions) fixFile(in *inputs, file *input, out *bufio.Writer, t *tally) error {
+	before, err := os.ReadFile(file.Name)
+	if err != nil {
+		return err
+	}
+	after, fixes := fix.File(before, func(chunk validators.Chunk) []*validatordv1.Document {
+		return checkPart(in.partOf(file, chunk, nil)).documents
+	})
+	if fixes == 0 {
+		return nil
+	}
+	if o.diff {
+		in.progress.clear()
+		_, _ = out.WriteString(fix.Diff(file.Name, before, after))
+		return out.Flush()
+	}
+	if err := fix.Replace(file.Name, before, after); err != nil {
+		return err
+	}
+	t.fixes += fixes
+	t.fixedFiles++
+	file.text, err = in.reader.Open(file.Name)
+	return err
+}
