@@ -22,3 +22,16 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- define "validatord.tlsSecret" -}}
 {{- if .Values.tls.certManager }}{{ include "validatord.name" . }}-tls{{ else }}{{ .Values.tls.secretName }}{{ end -}}
 {{- end }}
+
+{{- /* Helm reads an unquoted 20270104 as a float, and would print it with an exponent. */}}
+{{- define "validatord.tag" -}}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion }}
+{{- if kindIs "float64" $tag }}{{ int64 $tag }}{{ else }}{{ $tag }}{{ end -}}
+{{- end }}
+
+{{- /* The Kubernetes version to check for, or nothing if the server would refuse to start with it. */}}
+{{- define "validatord.kubernetesVersion" -}}
+{{- $version := .Values.kubernetesVersion | default .Capabilities.KubeVersion.Version | toString | semver }}
+{{- $release := printf "%d.%d" $version.Major $version.Minor }}
+{{- if semverCompare ">=1.34 <=1.37" $release }}{{ $release }}{{ end -}}
+{{- end }}

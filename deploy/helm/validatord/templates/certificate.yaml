@@ -37,7 +37,11 @@ metadata:
 spec:
   secretName: {{ include "validatord.tlsSecret" . }}
   dnsNames:
-    - {{ $name }}.{{ .Release.Namespace }}.svc
-    - {{ $name }}-headless.{{ .Release.Namespace }}.svc
+    {{- range list $name (print $name "-headless") }}
+    - {{ . }}
+    - {{ . }}.{{ $.Release.Namespace }}
+    - {{ . }}.{{ $.Release.Namespace }}.svc
+    - {{ . }}.{{ $.Release.Namespace }}.svc.{{ $.Values.tls.clusterDomain | default "cluster.local" }}
+    {{- end }}
   issuerRef: {name: {{ $name }}}
 {{- end }}

@@ -18,7 +18,9 @@ spec:
     matchLabels: {{- include "validatord.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "validatord.labels" . | nindent 8 }}
+      {{- /* The chart's own labels win, since the selector depends on them. */}}
+      {{- $labels := merge (include "validatord.labels" . | fromYaml) (.Values.podLabels | default dict) }}
+      labels: {{- toYaml $labels | nindent 8 }}
       annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
     spec:
       serviceAccountName: {{ include "validatord.name" . }}
@@ -40,12 +42,15 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: validatord
-          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          image: "{{ .Values.image.repository }}:{{ include "validatord.tag" . }}"
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - serve
             - --grpc-addr=:9090
             - --http-addr=:8080
+            {{- with include "validatord.kubernetesVersion" . }}
+            - --kubernetes-version={{ . }}
+            {{- end }}
             - --admission-mode={{ .Values.webhook.mode }}
             {{- range .Values.webhook.disable }}
             - --admission-disable={{ . }}

@@ -1,6 +1,40 @@
 {{- if .Values.webhook.enabled }}
-{{- if not (or .Values.tls.certManager (and .Values.tls.secretName .Values.webhook.caBundle)) }}
+{{- $webhook := .Values.webhook }}
+{{- if not (or .Values.tls.certManager (and .Values.tls.secretName $webhook.caBundle)) }}
 {{- fail "the webhook needs tls.certManager, or tls.secretName with webhook.caBundle" }}
+{{- end }}
+
+{{- /* Each kind that is checked goes into the list of its failure policy. */}}
+{{- $policy := ternary "Ignore" $webhook.failurePolicy (eq $webhook.mode "warn") }}
+{{- $askedFor := $webhook.builtInKinds | default list }}
+{{- $neverFail := $webhook.neverFailKinds | default list }}
+{{- $names := list }}
+{{- $builtInNames := list }}
+{{- $usual := list }}
+{{- $spared := list }}
+{{- range (.Files.Get "kinds.yaml" | fromYaml).kinds }}
+  {{- $names = append $names .kind }}
+  {{- if .builtIn }}
+    {{- $builtInNames = append $builtInNames .kind }}
+  {{- end }}
+  {{- if and .builtIn (not (has .kind $askedFor)) }}
+    {{- continue }}
+  {{- end }}
+  {{- if and (eq $policy "Fail") (has .kind $neverFail) }}
+    {{- $spared = append $spared . }}
+  {{- else }}
+    {{- $usual = append $usual . }}
+  {{- end }}
+{{- end }}
+{{- range $askedFor }}
+  {{- if not (has . $builtInNames) }}
+    {{- fail (printf "webhook.builtInKinds has %q; write some of %s" . (join ", " $builtInNames)) }}
+  {{- end }}
+{{- end }}
+{{- range $neverFail }}
+  {{- if not (has . $names) }}
+    {{- fail (printf "webhook.neverFailKinds has %q; write some of %s" . (join ", " $names)) }}
+  {{- end }}
 {{- end }}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -13,20 +47,11 @@ metadata:
   {{- end }}
 webhooks:
   - name: admission.validatord.local
-    admissionReviewVersions: [v1]
-    sideEffects: None
-    failurePolicy: {{ .Values.webhook.failurePolicy }}
-    timeoutSeconds: {{ .Values.webhook.timeoutSeconds }}
-    namespaceSelector: {{- toYaml .Values.webhook.namespaceSelector | nindent 6 }}
-    objectSelector: {{- toYaml .Values.webhook.objectSelector | nindent 6 }}
-    clientConfig:
-      service: {name: {{ include "validatord.name" . }}, namespace: {{ .Release.Namespace | quote }}, port: 8080, path: /v1/admission}
-      {{- with .Values.webhook.caBundle }}
-      caBundle: {{ . }}
-      {{- end }}
-    rules:
-      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v2beta1], resources: [mpijobs]}
-      - {operations: [CREATE, UPDATE], apiGroups: [sparkoperator.k8s.io], apiVersions: [v1beta2], resources: [sparkapplications, scheduledsparkapplications]}
-      - {operations: [CREATE, UPDATE], apiGroups: [karpenter.sh], apiVersions: [v1], resources: [nodepools, nodeclaims]}
-      - {operations: [CREATE, UPDATE], apiGroups: [karpenter.sh], apiVersions: [v1alpha5], resources: [provisioners]}
+    failurePolicy: {{ $policy }}
+    {{- include "validatord.webhook" (dict "chart" . "kinds" $usual) | nindent 4 }}
+  {{- if $spared }}
+  - name: never-fail.validatord.local
+    failurePolicy: Ignore
+    {{- include "validatord.webhook" (dict "chart" . "kinds" $spared) | nindent 4 }}
+  {{- end }}
 {{- end }}
