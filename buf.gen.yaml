@@ -11,7 +11,6 @@ plugins:
   - local: [go, -C, tools, tool, protoc-gen-grpc-gateway]
     out: gen
     opt: module=github.com/validatord/validatord/gen
-  - local: [go, -C, tools, tool, protoc-gen-openapiv2]
+  - local: [go, -C, tools, run, ./openapi]
     out: server
     strategy: all
-    opt: [allow_merge=true, merge_file_name=openapi, openapi_naming_strategy=simple]

@@ -6,14 +6,17 @@ import (
 	"fmt"
 	"strings"
 
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/internal/display"
 )
 
-// junitFormat prints a suite for each file and a case for each document. Counts come first, so it prints at the end.
+// junitFormat prints a suite for each file and a case for each document. Counts come first, so it prints last.
 type junitFormat struct {
 	out    *bufio.Writer
 	strict bool
 	report junitReport
+	// seen counts the cases of each file and name.
+	seen map[[2]string]int
 }
 
 type junitCounts struct {
@@ -39,6 +42,7 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string       `xml:"name,attr"`
 	Class   string       `xml:"classname,attr"`
+	File    string       `xml:"file,attr,omitempty"`
 	Line    int32        `xml:"line,attr,omitempty"`
 	Failure *junitDetail `xml:"failure"`
 	Error   *junitDetail `xml:"error"`
@@ -59,14 +63,35 @@ func (f *junitFormat) add(c checked) {
 			lines = append(lines, fmt.Sprintf("%s:%d:%d: %s[%s]: %s",
 				file, v.GetLine(), v.GetColumn(), severityWord(v.GetSeverity()), v.GetRule(), sentence(document, v)))
 		}
-		test := &junitCase{Name: titleOf(document), Class: file, Line: document.GetLine(), Output: strings.Join(lines, "\n")}
-		if !document.GetValid() || f.strict && len(lines) > 0 {
-			test.Failure, test.Output = &junitDetail{document.GetViolations()[0].GetMessage(), test.Output}, ""
-		} else if document.GetSkipped() {
-			test.Skipped = &junitDetail{Message: "not a kind that validatord checks"}
+		findings := strings.Join(lines, "\n")
+		test := &junitCase{Name: f.uniqueName(file, document), Class: file, File: file, Line: document.GetLine()}
+		switch {
+		case !document.GetValid() || f.strict && findings != "":
+			test.Failure = &junitDetail{document.GetViolations()[0].GetMessage(), findings}
+		case document.GetSkipped():
+			test.Skipped, test.Output = &junitDetail{Message: "validatord did not check this document"}, findings
+		default:
+			test.Output = findings
 		}
 		f.addCase(test)
 	}
+}
+
+// uniqueName names a document's case. Of a file's cases that share a name, GitLab shows only the first.
+func (f *junitFormat) uniqueName(file string, document *validatordv1.Document) string {
+	name := titleOf(document)
+	if document.Namespace != nil {
+		name += " in " + document.GetNamespace()
+	}
+	if f.seen == nil {
+		f.seen = map[[2]string]int{}
+	}
+	key := [2]string{file, name}
+	f.seen[key]++
+	if f.seen[key] > 1 {
+		return fmt.Sprintf("%s (%d)", name, f.seen[key])
+	}
+	return name
 }
 
 func (f *junitFormat) addCase(test *junitCase) {
@@ -75,21 +100,27 @@ func (f *junitFormat) addCase(test *junitCase) {
 	}
 	suite := f.report.Suites[len(f.report.Suites)-1]
 	suite.Cases = append(suite.Cases, test)
-	for _, counts := range [...]*junitCounts{&suite.junitCounts, &f.report.junitCounts} {
-		switch counts.Tests++; {
-		case test.Failure != nil:
-			counts.Failures++
-		case test.Error != nil:
-			counts.Errors++
-		case test.Skipped != nil:
-			counts.Skipped++
-		}
+	suite.count(test)
+	f.report.count(test)
+}
+
+func (c *junitCounts) count(test *junitCase) {
+	c.Tests++
+	switch {
+	case test.Failure != nil:
+		c.Failures++
+	case test.Error != nil:
+		c.Errors++
+	case test.Skipped != nil:
+		c.Skipped++
 	}
 }
 
 func (f *junitFormat) finish(t tally) error {
-	if f.report.Name = "validatord"; t.incomplete {
-		f.addCase(&junitCase{Name: "input", Class: "validatord", Error: &junitDetail{Message: "some input could not be checked"}})
+	f.report.Name = "validatord"
+	if t.incomplete {
+		problem := &junitDetail{Message: "some input could not be checked"}
+		f.addCase(&junitCase{Name: "input", Class: "validatord", Error: problem})
 	}
 	_, _ = f.out.WriteString(xml.Header)
 	encoder := xml.NewEncoder(f.out)

@@ -2,80 +2,93 @@ package main
 
 import (
 	"bufio"
+	"crypto/sha256"
+	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 )
 
-// sarifFormat prints SARIF 2.1.0, for code scanning.
+// sarifFormat prints SARIF 2.1.0, with all that GitHub's code scanning requires.
 type sarifFormat struct {
 	out     *bufio.Writer
 	results []sarifResult
+	// seen counts the results that share a fingerprint.
+	seen map[[sha256.Size]byte]int
 }
 
-type sarifLog struct {
-	Schema  string      `json:"$schema"`
-	Version string      `json:"version"`
-	Runs    [1]sarifRun `json:"runs"`
-}
-
-type sarifRun struct {
-	Tool struct {
-		Driver struct {
-			Name    string      `json:"name"`
-			Version string      `json:"version"`
-			Rules   []sarifRule `json:"rules"`
-		} `json:"driver"`
-	} `json:"tool"`
-	Invocations [1]struct {
-		Successful bool `json:"executionSuccessful"`
-	} `json:"invocations"`
-	ColumnKind string        `json:"columnKind"`
-	Results    []sarifResult `json:"results"`
-}
-
-type sarifRule struct {
-	ID          string    `json:"id"`
-	Description sarifText `json:"shortDescription"`
-	Help        sarifText `json:"help"`
-}
-
-type sarifResult struct {
-	RuleID    string    `json:"ruleId"`
-	Level     string    `json:"level"`
-	Message   sarifText `json:"message"`
-	Locations [1]struct {
-		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region struct {
-				Line   int32 `json:"startLine"`
-				Column int32 `json:"startColumn"`
-			} `json:"region"`
-		} `json:"physicalLocation"`
-	} `json:"locations"`
-}
-
-type sarifText struct {
-	Text string `json:"text"`
-}
-
-// sarifPlain keeps a user's text from being read as a placeholder, {0}, or a link, [text](target).
-var sarifPlain = strings.NewReplacer("{", "{{", "}", "}}", "](", `\](`)
+// maxSARIFResults is the most that code scanning takes. It refuses the whole of a longer log.
+const maxSARIFResults = 25_000
 
 func (f *sarifFormat) add(c checked) {
+	file := sarifArtifact{fileURI(c.file)}
 	for _, document := range c.documents {
 		for _, v := range document.GetViolations() {
-			result := sarifResult{RuleID: v.GetRule(), Level: severityWord(v.GetSeverity()), Message: sarifText{sarifPlain.Replace(sentence(document, v))}}
-			place := &result.Locations[0].Physical
-			place.Artifact.URI, place.Region.Line, place.Region.Column = fileURI(c.file), v.GetLine(), v.GetColumn()
-			f.results = append(f.results, result)
+			f.results = append(f.results, sarifResult{
+				RuleID: v.GetRule(), Level: severityWord(v.GetSeverity()), Message: plainText(sentence(document, v)),
+				Locations:    []sarifLocation{{sarifPlace{file, regionOf(v)}}},
+				Fingerprints: sarifFingerprints{f.fingerprint(file, document, v)},
+				Fixes:        fixesOf(file, v.GetFix()),
+			})
 		}
 	}
+}
+
+// fingerprint lets an alert outlast edits elsewhere in its file. No value goes into it, since one may be a secret.
+func (f *sarifFormat) fingerprint(
+	file sarifArtifact, document *validatordv1.Document, v *validatordv1.Violation,
+) string {
+	parts := []string{file.URI, document.GetNamespace(), titleOf(document), v.GetRule(), v.GetField()}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
+	if f.seen == nil {
+		f.seen = map[[sha256.Size]byte]int{}
+	}
+	f.seen[sum]++
+	return fmt.Sprintf("%x:%d", sum[:8], f.seen[sum])
+}
+
+// regionOf covers what a fix would change, or else the one character that a violation points at.
+func regionOf(v *validatordv1.Violation) sarifRegion {
+	line, column := max(v.GetLine(), 1), max(v.GetColumn(), 1)
+	if fix := v.GetFix(); fix.GetLine() == line && fix.GetColumn() == column {
+		return regionInLine(line, column, fix.GetEndColumn())
+	}
+	return regionInLine(line, column, column+1)
+}
+
+func regionInLine(line, column, endColumn int32) sarifRegion {
+	return sarifRegion{StartLine: line, StartColumn: column, EndLine: line, EndColumn: endColumn}
+}
+
+// fixesOf returns the change that --fix would make, if it would make one.
+func fixesOf(file sarifArtifact, fix *validatordv1.Fix) []sarifFix {
+	if !fix.GetCertain() {
+		return nil
+	}
+	replace := func(column, endColumn int32, text string) sarifReplacement {
+		return sarifReplacement{regionInLine(fix.GetLine(), column, endColumn), sarifText{text}}
+	}
+	start, end := fix.GetColumn(), fix.GetEndColumn()
+	description := "Write " + fix.GetReplacement()
+	replacements := []sarifReplacement{replace(start, end, fix.GetReplacement())}
+	if fix.GetAction() == validatordv1.FixAction_FIX_ACTION_QUOTE_VALUE {
+		description = "Put the value in quotes"
+		replacements = []sarifReplacement{replace(start, start, `"`), replace(end, end, `"`)}
+	}
+	return []sarifFix{{plainText(description), []sarifChange{{file, replacements}}}}
+}
+
+// plainText keeps a user's text from being read as a placeholder, {0}, or a link, [text](target).
+func plainText(text string) sarifText {
+	text = strings.ReplaceAll(text, "{", "{{")
+	text = strings.ReplaceAll(text, "}", "}}")
+	return sarifText{strings.ReplaceAll(text, "](", `\](`)}
 }
 
 func fileURI(path string) string {
@@ -87,22 +100,40 @@ func fileURI(path string) string {
 }
 
 func (f *sarifFormat) finish(t tally) error {
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: f.results}
-	run.Invocations[0].Successful = !t.incomplete
-	driver := &run.Tool.Driver
-	driver.Name, driver.Version = "validatord", currentVersion()
-	broken := map[string]bool{}
-	for _, result := range f.results {
-		broken[result.RuleID] = true
+	invocation := sarifInvocation{Successful: !t.incomplete}
+	if excess := len(f.results) - maxSARIFResults; excess > 0 {
+		// "error" sorts before "warning".
+		slices.SortStableFunc(f.results, func(a, b sarifResult) int { return strings.Compare(a.Level, b.Level) })
+		f.results = f.results[:maxSARIFResults]
+		message := fmt.Sprintf("%s left out, since code scanning takes no more.", count(excess, "result"))
+		invocation.Notifications = []sarifNotification{{"warning", sarifText{message}}}
 	}
-	for _, rule := range allRules() {
-		if broken[rule.GetId()] {
-			driver.Rules = append(driver.Rules, sarifRule{rule.GetId(), sarifText{sarifPlain.Replace(rule.GetSummary())}, sarifText{sarifPlain.Replace(rule.GetRemedy())}})
-		}
+	run := sarifRun{
+		Tool:        sarifTool{sarifDriver{Name: "validatord", Version: currentVersion(), Rules: f.brokenRules()}},
+		Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: f.results,
 	}
-	log := sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", [1]sarifRun{run}}
+	log := sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 	if err := json.MarshalWrite(f.out, log, jsontext.WithIndent("  ")); err != nil {
 		return err
 	}
 	return f.out.WriteByte('\n')
+}
+
+func (f *sarifFormat) brokenRules() []sarifRule {
+	broken := map[string]bool{}
+	for _, result := range f.results {
+		broken[result.RuleID] = true
+	}
+	var rules []sarifRule
+	for _, rule := range allRules() {
+		if !broken[rule.GetId()] {
+			continue
+		}
+		firstSentence, _, _ := strings.Cut(rule.GetSummary(), ". ")
+		rules = append(rules, sarifRule{
+			ID: rule.GetId(), Short: plainText(firstSentence), Full: plainText(rule.GetSummary()),
+			Help: plainText(rule.GetRemedy()), Default: sarifConfiguration{severityWord(rule.GetSeverity())},
+		})
+	}
+	return rules
 }
