@@ -41,18 +41,29 @@ type call struct {
 	protocol protocol
 	headers  propagation.TextMapCarrier
 	id       string
-	// prefix is where a gRPC message's header is read to.
-	prefix [5]byte
+	// withQueue is the context that the call is answered in.
+	withQueue queueContext
+	// connection and request are for gRPC.
+	connection *connection
+	request    undecoded
+}
+
+func (s *Server) newCall(m *method, over protocol, headers propagation.TextMapCarrier) call {
+	lane := &s.gate.calls
+	if m.name == admissionMethod {
+		lane = &s.gate.reviews
+	}
+	return call{ticket: ticket{gate: s.gate, lane: lane}, server: s, method: m, protocol: over, headers: headers}
 }
 
 // run answers the call, and returns its error as a status.
 func (c *call) run(ctx context.Context, answer func(context.Context) error) (err error) {
 	start := time.Now()
-	c.gate = c.server.gate
 	c.method.started.Inc()
 	var span trace.Span
 	if tracer := c.server.config.Tracer; tracer != nil {
-		ctx, span = tracer.Start(propagation.TraceContext{}.Extract(ctx, c.headers), c.method.fullName, trace.WithSpanKind(trace.SpanKindServer))
+		ctx = propagation.TraceContext{}.Extract(ctx, c.headers)
+		ctx, span = tracer.Start(ctx, c.method.fullName, trace.WithSpanKind(trace.SpanKindServer))
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -64,14 +75,22 @@ func (c *call) run(ctx context.Context, answer func(context.Context) error) (err
 		c.method.observe(c.protocol, code, elapsed)
 		c.log(ctx, err, elapsed)
 		if span != nil {
-			span.SetAttributes(attribute.String("rpc.response.status_code", code.String()), attribute.String("validatord.protocol", c.protocol.String()))
-			if code == codes.Internal {
-				span.SetStatus(otelcodes.Error, "")
-			}
-			span.End()
+			c.endSpan(span, code)
 		}
 	}()
-	return answer(ctx)
+	c.withQueue = queueContext{ctx, &c.ticket}
+	return answer(&c.withQueue)
+}
+
+func (c *call) endSpan(span trace.Span, code codes.Code) {
+	span.SetAttributes(
+		attribute.String("rpc.response.status_code", code.String()),
+		attribute.String("validatord.protocol", c.protocol.String()),
+	)
+	if code == codes.Internal {
+		span.SetStatus(otelcodes.Error, "")
+	}
+	span.End()
 }
 
 func (c *call) recovered(ctx context.Context, cause any) error {
@@ -81,8 +100,10 @@ func (c *call) recovered(ctx context.Context, cause any) error {
 	if fault, ok := cause.(runtime.Error); ok {
 		what = fault.Error()
 	}
-	c.server.config.Logger.ErrorContext(ctx, "panic", "request_id", c.requestID(), "method", c.method.name, "cause", what, "stack", string(debug.Stack()))
-	return status.Error(codes.Internal, "validatord failed on this request; its log has the details under request id "+c.requestID())
+	c.server.config.Logger.ErrorContext(ctx, "panic",
+		"request_id", c.requestID(), "method", c.method.name, "cause", what, "stack", string(debug.Stack()))
+	return status.Error(codes.Internal,
+		"validatord failed on this request; its log has the details under request id "+c.requestID())
 }
 
 func asStatus(err error) error {
@@ -106,8 +127,11 @@ func (c *call) log(ctx context.Context, err error, elapsed time.Duration) {
 	}
 	if logger := c.server.config.Logger; logger.Enabled(ctx, level) {
 		attributes := []slog.Attr{
-			slog.String("request_id", c.requestID()), slog.String("method", c.method.name), slog.String("protocol", c.protocol.String()),
-			slog.String("code", status.Code(err).String()), slog.Float64("seconds", elapsed.Seconds()),
+			slog.String("request_id", c.requestID()),
+			slog.String("method", c.method.name),
+			slog.String("protocol", c.protocol.String()),
+			slog.String("code", status.Code(err).String()),
+			slog.Float64("seconds", elapsed.Seconds()),
 		}
 		if span := trace.SpanContextFromContext(ctx); span.IsValid() {
 			attributes = append(attributes, slog.String("trace_id", span.TraceID().String()))
@@ -118,12 +142,14 @@ func (c *call) log(ctx context.Context, err error, elapsed time.Duration) {
 
 // requestID returns the caller's id if it is plain text, or else a new one.
 func (c *call) requestID() string {
+	if c.id != "" {
+		return c.id
+	}
 	const longest = 128
-	if c.id == "" {
-		c.id = c.headers.Get(requestIDHeader)
-		if c.id == "" || len(c.id) > longest || strings.ContainsFunc(c.id, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			c.id = strconv.FormatUint(rand.Uint64()|1<<63, 16) //nolint:gosec // It names a log line, and guards nothing.
-		}
+	isOdd := func(r rune) bool { return r <= ' ' || r > '~' }
+	c.id = c.headers.Get(requestIDHeader)
+	if c.id == "" || len(c.id) > longest || strings.ContainsFunc(c.id, isOdd) {
+		c.id = strconv.FormatUint(rand.Uint64()|1<<63, 16) //nolint:gosec // It names a log line, and guards nothing.
 	}
 	return c.id
 }

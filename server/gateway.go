@@ -26,39 +26,49 @@ func (s *Server) addGateway(ctx context.Context, mux *http.ServeMux) error {
 		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
 		runtime.WithDisablePathLengthFallback(),
 		runtime.WithForwardResponseOption(beforeReply),
-		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, _ *http.Request, err error) {
-			// The decoder's own error, if there is one, still has its details.
-			if e, ok := w.(*exchange); ok && e.err == nil {
-				e.err = err
-			}
-		}),
+		runtime.WithErrorHandler(keepError),
 	)
-	if err := rpc.RegisterValidatorServiceHandlerServer(ctx, gateway, service{Validator: s.validator, server: s}); err != nil {
+	err := rpc.RegisterValidatorServiceHandlerServer(ctx, gateway, service{Validator: s.validator, server: s})
+	if err != nil {
 		return err
 	}
 	methods := rpc.File_validatord_v1_service_proto.Services().Get(0).Methods()
 	for i := range methods.Len() {
-		m := methods.Get(i)
-		route, _ := proto.GetExtension(m.Options(), annotations.E_Http).(*annotations.HttpRule)
-		pattern := "POST " + route.GetPost()
-		if route == nil {
-			continue
-		} else if route.GetGet() != "" {
-			pattern = "GET " + route.GetGet()
-		}
-		mux.Handle(pattern, s.handle(s.metrics.methods[string(m.Name())], func(e *exchange, r *http.Request) error {
-			query, err := readQuery(r.URL.RawQuery, m.Input(), route.GetBody())
-			if err != nil {
-				return err
-			}
-			// curl calls any body a form. With these set, the gateway does not read it as one.
-			r.Body, r.Form, r.PostForm = e, query, query
-			r.Header.Del("X-Http-Method-Override")
-			gateway.ServeHTTP(e, r)
-			return e.err
-		}))
+		s.addRoute(mux, gateway, methods.Get(i))
 	}
 	return nil
+}
+
+func (s *Server) addRoute(mux *http.ServeMux, gateway http.Handler, m protoreflect.MethodDescriptor) {
+	route, _ := proto.GetExtension(m.Options(), annotations.E_Http).(*annotations.HttpRule)
+	if route == nil {
+		return
+	}
+	pattern := "POST " + route.GetPost()
+	if route.GetGet() != "" {
+		pattern = "GET " + route.GetGet()
+	}
+	mux.Handle(pattern, s.handle(s.metrics.methods[string(m.Name())], func(e *exchange, r *http.Request) error {
+		query, err := readQuery(r.URL.RawQuery, m.Input(), route.GetBody())
+		if err != nil {
+			return err
+		}
+		// curl calls any body a form. With these set, the gateway does not read it as one.
+		r.Body, r.Form, r.PostForm = e, query, query
+		r.Header.Del("X-Http-Method-Override")
+		gateway.ServeHTTP(e, r)
+		return e.err
+	}))
+}
+
+// keepError leaves the writing of an error to the exchange.
+func keepError(
+	_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, _ *http.Request, err error,
+) {
+	// The decoder's own error, if there is one, still has its details.
+	if e, ok := w.(*exchange); ok && e.err == nil {
+		e.err = err
+	}
 }
 
 // readQuery refuses a parameter that the gateway would drop without a word.
@@ -68,8 +78,10 @@ func readQuery(text string, request protoreflect.MessageDescriptor, bodyField st
 		return nil, &validators.RequestError{Reason: display.Sprintf("the query cannot be read: %s", err.Error())}
 	}
 	for name := range query {
-		if field := fieldNamed(request, name); field == nil || bodyField == "*" || string(field.Name()) == bodyField {
-			return nil, &validators.RequestError{Field: display.Escape(display.Clip(name, 100)), Reason: "this route has no such query parameter"}
+		field := fieldNamed(request, name)
+		if field == nil || bodyField == "*" || string(field.Name()) == bodyField {
+			shown := display.Escape(display.Clip(name, 100))
+			return nil, &validators.RequestError{Field: shown, Reason: "this route has no such query parameter"}
 		}
 	}
 	return query, nil

@@ -12,7 +12,6 @@ import (
 
 	"go.opentelemetry.io/otel/propagation"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/encoding"
 	grpcproto "google.golang.org/grpc/encoding/proto"
@@ -20,7 +19,6 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/reflection"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -46,21 +44,28 @@ func (s *Server) newGRPC() *grpc.Server {
 	c := &s.config
 	options := []grpc.ServerOption{
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(grpcproto.Name)}),
+		grpc.MaxRecvMsgSize(c.mostMessageBytes()),
+		//nolint:staticcheck // Its successor is set for the whole process, and cannot follow this server's limit.
+		grpc.RPCDecompressor(&gunzip{mostBytes: int64(c.mostMessageBytes())}),
 		grpc.ConnectionTimeout(c.HeaderTimeout),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.MaxConcurrentStreams(maxStreamsPerConnection),
 		grpc.NumStreamWorkers(uint32(workersPerCore * runtime.GOMAXPROCS(0))),
-		// A fixed window bounds what a client can send before its request has room.
+		// A fixed window bounds what a client can send before its handler reads.
 		grpc.StaticStreamWindowSize(smallRequest), grpc.StaticConnWindowSize(16 * smallRequest),
 		grpc.KeepaliveParams(keepalive.ServerParameters{
-			MaxConnectionIdle: c.IdleTimeout, MaxConnectionAge: c.ConnectionAge, Time: time.Minute, Timeout: c.ReadTimeout,
+			MaxConnectionIdle: c.IdleTimeout, MaxConnectionAge: c.ConnectionAge,
+			Time: time.Minute, Timeout: c.ReadTimeout,
 		}),
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{
+			MinTime: 5 * time.Second, PermitWithoutStream: true,
+		}),
 	}
 	if s.certificates != nil {
-		options = append(options, grpc.Creds(credentials.NewTLS(s.certificates.tlsConfig(tls.RequireAndVerifyClientCert, "h2"))))
+		secure := s.certificates.tlsConfig(tls.RequireAndVerifyClientCert, "h2")
+		options = append(options, grpc.Creds(credentials.NewTLS(secure)))
 	}
-	server := grpc.NewServer(options...)
+	server := grpc.NewServer(append(options, c.GRPCOptions...)...)
 
 	description := rpc.ValidatorService_ServiceDesc
 	description.Methods = slices.Clone(description.Methods)
@@ -73,25 +78,45 @@ func (s *Server) newGRPC() *grpc.Server {
 	return server
 }
 
-// unaryHandler stands where an interceptor would, but before the request is read.
-func (s *Server) unaryHandler(m *method, generated grpc.MethodHandler) grpc.MethodHandler {
-	return func(implementation any, ctx context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (reply any, err error) {
-		c := &call{server: s, method: m, protocol: overGRPC, headers: incoming{ctx}}
-		err = c.run(ctx, func(ctx context.Context) (err error) {
-			reply, err = generated(implementation, ctx, func(request any) error {
+func (s *Server) newGRPCCall(ctx context.Context, m *method) *call {
+	c := s.newCall(m, overGRPC, incoming{ctx})
+	c.connection = connectionOf(ctx)
+	return &c
+}
+
+// unaryHandler stands outside any interceptor, since the gate must see a request before it is decoded.
+func (s *Server) unaryHandler(m *method, handler grpc.MethodHandler) grpc.MethodHandler {
+	return func(service any, ctx context.Context, receive receiver, next grpc.UnaryServerInterceptor) (any, error) {
+		c := s.newGRPCCall(ctx, m)
+		var sent any
+		err := c.run(ctx, func(ctx context.Context) error {
+			decode := func(request any) error {
 				message, _ := request.(proto.Message)
-				if err := c.receive(ctx, message); !errors.Is(err, io.EOF) {
-					return err
-				}
-				return status.Error(codes.InvalidArgument, "the call has no request")
-			}, nil)
-			if message, ok := reply.(proto.Message); ok && err == nil {
-				c.replied(message)
+				return c.receiveUnary(ctx, receive, message)
 			}
-			return err
+			answer, err := handler(service, ctx, decode, next)
+			if err != nil {
+				return err
+			}
+			reply, _ := answer.(generated)
+			sent, err = c.encode(reply)
+			if err != nil {
+				return err
+			}
+			if _, isCounted := sent.(*encoded); isCounted {
+				sendUncompressed(ctx)
+			}
+			c.replied(reply)
+			return nil
 		})
-		return reply, err
+		return sent, err
 	}
+}
+
+// sendUncompressed keeps grpc-go from queueing a compressed copy of a reply, which its connection could not count.
+func sendUncompressed(ctx context.Context) {
+	// It fails only once headers have been sent.
+	_ = grpc.SetSendCompressor(ctx, encoding.Identity)
 }
 
 func (c *call) replied(reply proto.Message) {
@@ -101,25 +126,39 @@ func (c *call) replied(reply proto.Message) {
 
 // ValidateStream answers each message as a batch. An open stream takes no room while it is silent.
 func (s service) ValidateStream(stream rpc.ValidatorService_ValidateStreamServer) error {
-	c := &call{server: s.server, method: s.server.metrics.methods["ValidateStream"], protocol: overGRPC, headers: incoming{stream.Context()}}
+	c := s.server.newGRPCCall(stream.Context(), s.server.metrics.methods["ValidateStream"])
+	sendUncompressed(stream.Context())
 	return c.run(stream.Context(), func(ctx context.Context) error {
 		for {
-			request := new(validatordv1.ValidateStreamRequest)
-			if err := c.receive(ctx, request); errors.Is(err, io.EOF) {
+			reply, err := c.answerNext(ctx, stream)
+			c.release()
+			if errors.Is(err, io.EOF) {
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			batch, err := s.ValidateBatch(ctx, &validatordv1.ValidateBatchRequest{Items: request.GetItems()})
-			if c.release(); err != nil {
-				return err
-			}
-			c.replied(batch)
-			if err := stream.Send(&validatordv1.ValidateStreamResponse{Outcomes: batch.GetOutcomes()}); err != nil {
+			if err := stream.SendMsg(reply); err != nil {
 				return err
 			}
 		}
 	})
+}
+
+func (c *call) answerNext(ctx context.Context, stream grpc.ServerStream) (any, error) {
+	request := new(validatordv1.ValidateStreamRequest)
+	if err := c.receive(ctx, stream.RecvMsg, request, nil); err != nil {
+		return nil, err
+	}
+	batch, err := c.server.validator.ValidateBatch(ctx, &validatordv1.ValidateBatchRequest{Items: request.GetItems()})
+	if err != nil {
+		return nil, err
+	}
+	reply, err := c.encode(&validatordv1.ValidateStreamResponse{Outcomes: batch.GetOutcomes()})
+	if err == nil {
+		c.replied(batch)
+	}
+	return reply, err
 }
 
 // incoming reads a call's metadata, and only when asked.

@@ -66,7 +66,8 @@ func newMetrics(s *Server) *metrics {
 		m.reviews.WithLabelValues(decision)
 	}
 
-	byKind := counters("validatord_verdicts_total", "Subjects checked, by kind and verdict.", "kind", "verdict")
+	byKind := counters("validatord_verdicts_total",
+		"Objects, label sets and selectors checked, by kind and verdict.", "kind", "verdict")
 	names := []string{labelsKind, selectorKind, otherKind}
 	for _, kind := range validators.Kinds() {
 		names = append(names, kind.Name)
@@ -79,10 +80,12 @@ func newMetrics(s *Server) *metrics {
 	gauge := func(name, help string, value func() int64) {
 		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
 	}
-	gauge("validatord_in_flight_requests", "Requests that are being answered.", s.gate.requests.Load)
-	gauge("validatord_in_flight_bytes", "Bytes of the large requests that are being read or answered.", s.gate.bytes.Load)
-	with.NewCounterFunc(prometheus.CounterOpts{Name: "validatord_shed_total", Help: "Requests refused at the limits on those in flight."},
-		func() float64 { return float64(s.gate.shed.Load()) })
+	gauge("validatord_in_flight_requests", "Requests that are being answered.", s.gate.requests.used.Load)
+	gauge("validatord_in_flight_bytes",
+		"Bytes held for large requests, and for large replies not yet read.", s.gate.bytes)
+	with.NewCounterFunc(prometheus.CounterOpts{
+		Name: "validatord_shed_total", Help: "Requests refused at the limits on those in flight.",
+	}, func() float64 { return float64(s.gate.shed.Load()) })
 	with.NewGauge(prometheus.GaugeOpts{
 		Name: "validatord_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": s.config.Version},
 	}).Set(1)
@@ -96,15 +99,21 @@ func newMetrics(s *Server) *metrics {
 }
 
 // addMethods makes the usual grpc_server series by hand, since the usual interceptors would not see REST calls.
-func (m *metrics) addMethods(with promauto.Factory, counters func(name, help string, labels ...string) *prometheus.CounterVec) {
+func (m *metrics) addMethods(
+	with promauto.Factory, counters func(name, help string, labels ...string) *prometheus.CounterVec,
+) {
 	labels := []string{"grpc_type", "grpc_service", "grpc_method"}
 	started := counters("grpc_server_started_total", "Calls started.", labels...)
 	received := counters("grpc_server_msg_received_total", "Messages received.", labels...)
 	sent := counters("grpc_server_msg_sent_total", "Messages sent.", labels...)
-	handled := counters("grpc_server_handled_total", "Calls completed, by status code.", "grpc_type", "grpc_service", "grpc_method", "grpc_code")
-	handling := with.NewHistogramVec(prometheus.HistogramOpts{Name: "grpc_server_handling_seconds", Help: "Time to complete a call.", Buckets: latencyBuckets}, labels)
+	handled := counters("grpc_server_handled_total", "Calls completed, by status code.",
+		"grpc_type", "grpc_service", "grpc_method", "grpc_code")
+	handling := with.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "grpc_server_handling_seconds", Help: "Time to complete a call.", Buckets: latencyBuckets,
+	}, labels)
 	duration := with.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "validatord_request_duration_seconds", Help: "Time to complete a call, by protocol.", Buckets: latencyBuckets,
+		Name: "validatord_request_duration_seconds", Help: "Time to complete a call, by protocol.",
+		Buckets: latencyBuckets,
 	}, []string{"method", "protocol"})
 
 	service := rpc.ValidatorService_ServiceDesc
@@ -112,9 +121,14 @@ func (m *metrics) addMethods(with promauto.Factory, counters func(name, help str
 		own := []string{kind, service.ServiceName, name}
 		added := &method{
 			name: name, fullName: service.ServiceName + "/" + name,
-			started: started.WithLabelValues(own...), received: received.WithLabelValues(own...), sent: sent.WithLabelValues(own...),
+			started:  started.WithLabelValues(own...),
+			received: received.WithLabelValues(own...),
+			sent:     sent.WithLabelValues(own...),
 			handling: handling.WithLabelValues(own...),
-			duration: [...]prometheus.Observer{duration.WithLabelValues(name, overGRPC.String()), duration.WithLabelValues(name, overHTTP.String())},
+			duration: [...]prometheus.Observer{
+				duration.WithLabelValues(name, overGRPC.String()),
+				duration.WithLabelValues(name, overHTTP.String()),
+			},
 		}
 		for code := range codes.Code(len(added.handled)) {
 			added.handled[code] = sync.OnceValue(func() prometheus.Counter {

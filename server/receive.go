@@ -1,86 +1,93 @@
 package server
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
-	"encoding/binary"
-	"errors"
 	"io"
+	"sync"
 	"time"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/mem"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 )
 
-// wire is the part of grpc-go's transport stream that its own RecvMsg reads from. RecvMsg buffers a
-// whole message before anything can refuse it, so 200 clients could make us hold 200 large ones.
-// Reading the length first lets the gate decide. Every gRPC test fails if an upgrade changes these methods.
-type wire interface {
-	ReadMessageHeader(header []byte) error
-	Read(n int) (mem.BufferSlice, error)
+// mostDirectReceives bounds the calls that wait for their request in their own goroutine. That is the quickest way,
+// but nothing can stop such a wait, so each of them may buffer a whole message.
+const mostDirectReceives = 16
+
+// receiver is a gRPC call's way to its next message.
+type receiver = func(into any) error
+
+// receiveUnary reads the request of a unary call.
+func (c *call) receiveUnary(ctx context.Context, receive receiver, into proto.Message) error {
+	direct := &c.server.directReceives
+	if !direct.take(1) {
+		return c.receive(ctx, receive, into, time.After(c.server.config.ReadTimeout))
+	}
+	c.connection.receiving.Add(1)
+	err := receive(&c.request)
+	direct.used.Add(-1)
+	return c.accept(ctx, c.request.frames, err, into)
 }
 
-// receive reads the next message of a gRPC call, if the gate has room for it. It returns io.EOF if there is none.
-func (c *call) receive(ctx context.Context, into proto.Message) error {
-	stream, ok := grpc.ServerTransportStreamFromContext(ctx).(wire)
-	if !ok {
-		return status.Error(codes.Internal, "this build's grpc-go does not let validatord read a message's length")
+// receive reads a message, and gives up if its connection holds more than there is room for. timeout may be nil.
+func (c *call) receive(ctx context.Context, receive receiver, into proto.Message, timeout <-chan time.Time) error {
+	crowded := *c.connection.crowded.Load()
+	c.connection.receiving.Add(1)
+	request, done := new(undecoded), make(chan error, 1)
+	// The end of the call ends this read, and frees what it has buffered.
+	go func() { done <- receive(request) }()
+	select {
+	case err := <-done:
+		return c.accept(ctx, request.frames, err, into)
+	case <-crowded:
+		return c.accept(ctx, nil, c.gate.refuse(), into)
+	case <-timeout:
+		return c.accept(ctx, nil, errSlow, into)
 	}
-	// A flag for compression, then the length.
-	if err := stream.ReadMessageHeader(c.prefix[:]); err != nil {
-		return readError(err)
-	}
-	if c.prefix[0] != 0 {
-		return status.Error(codes.Unimplemented, "compressed messages are not supported")
-	}
-	size := binary.BigEndian.Uint32(c.prefix[1:])
-	if err := c.reserve(int64(size)); err != nil {
+}
+
+// accept ends the wait for a message, and decodes it if it came and the gate lets it in.
+func (c *call) accept(ctx context.Context, frames mem.BufferSlice, err error, into proto.Message) error {
+	if err != nil {
+		// How much had come is not known.
+		c.connection.endReceiving(c.connection.messageBytes)
 		return err
 	}
-	frames, err := c.readFrames(stream, int(size))
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return readError(err)
-	}
 	defer frames.Free()
-	if err := c.enter(); err != nil {
+	size := frames.Len()
+	c.connection.endReceiving(int64(size))
+	if err := c.lane.checkSize(int64(size)); err != nil {
+		return err
+	}
+	if err := c.enter(ctx, size); err != nil {
 		return err
 	}
 	c.method.received.Inc()
 	// A copy that no pool takes back, since the request keeps it.
-	return unmarshal(frames.Materialize(), into, c.server.config.RequestBytes/bytesPerMessage)
+	return c.unmarshal(ctx, frames.Materialize(), into)
 }
 
-// readFrames gives up on a large message that comes too slowly, since it holds room in the gate.
-func (c *call) readFrames(stream wire, size int) (mem.BufferSlice, error) {
-	if size <= smallRequest {
-		return stream.Read(size)
-	}
-	var frames mem.BufferSlice
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		frames, err = stream.Read(size)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return frames, err
-	case <-time.After(c.server.config.ReadTimeout):
-		// The end of the call ends the read.
-		return nil, errSlow
-	}
+// gunzip inflates one large message at a time, since a few KiB may come to several MiB before the gate sees them.
+type gunzip struct {
+	mostBytes int64
+	large     sync.Mutex
 }
 
-var errSlow = status.Error(codes.DeadlineExceeded, "the request did not arrive within the read timeout")
+func (*gunzip) Type() string { return "gzip" }
 
-func readError(err error) error {
-	if _, isStatus := status.FromError(err); isStatus || errors.Is(err, io.EOF) {
-		return err
+func (g *gunzip) Do(compressed io.Reader) ([]byte, error) {
+	reader, err := gzip.NewReader(compressed)
+	if err != nil {
+		return nil, err
 	}
-	return status.Error(codes.Canceled, "the request was cut off")
+	start, err := io.ReadAll(io.LimitReader(reader, smallRequest))
+	if err != nil || len(start) < smallRequest {
+		return start, err
+	}
+	g.large.Lock()
+	defer g.large.Unlock()
+	// With one byte too many, grpc-go refuses the message.
+	return io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(start), reader), g.mostBytes+1))
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/health"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
 
 	"github.com/validatord/validatord/gen/validatord/v1/rpc"
@@ -21,14 +20,16 @@ import (
 
 // Server holds the two listeners, and all that they share.
 type Server struct {
-	config       Config
-	validator    *validators.Validator
-	metrics      *metrics
-	gate         *gate
-	certificates *certificates
-	health       *health.Server
-	ready        atomic.Bool
-	draining     atomic.Bool
+	config    Config
+	validator *validators.Validator
+	metrics   *metrics
+	gate      *gate
+	// directReceives counts the gRPC calls that wait for their request in their own goroutine.
+	directReceives room
+	certificates   *certificates
+	health         healthService
+	ready          atomic.Bool
+	draining       atomic.Bool
 
 	grpc                       *grpc.Server
 	http                       *http.Server
@@ -40,36 +41,38 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	config.scaleLimits()
 	validator, err := validators.New(config.Limits).ForKubernetes(config.KubernetesVersion)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, validator: validator, health: health.NewServer()}
+	s := &Server{config: config, validator: validator, health: newHealthService()}
 	if err := s.checkAdmissionRules(); err != nil {
 		return nil, err
 	}
 	validators.Warm()
-	s.gate = &gate{config: &s.config}
+	s.gate, s.directReceives.limit = newGate(&s.config), mostDirectReceives
 	if config.CertFile != "" {
-		if s.certificates, err = loadCertificates(&s.config); err != nil {
+		s.certificates, err = loadCertificates(&s.config)
+		if err != nil {
 			return nil, err
 		}
 	}
 	s.metrics = newMetrics(s)
 	s.setReady(false)
-	s.grpc = s.newGRPC()
-	if s.http, err = s.newHTTP(ctx); err != nil {
-		return nil, err
-	}
-	if s.grpcListener, err = listen(ctx, config.GRPCAddr); err == nil {
-		if s.httpListener, err = listen(ctx, config.HTTPAddr); err != nil {
-			err = errors.Join(err, s.grpcListener.Close())
-		}
-	}
+	s.http, err = s.newHTTP(ctx)
 	if err != nil {
-		s.grpc.Stop()
 		return nil, err
 	}
+	s.grpcListener, err = listen(ctx, config.GRPCAddr)
+	if err != nil {
+		return nil, err
+	}
+	s.httpListener, err = listen(ctx, config.HTTPAddr)
+	if err != nil {
+		return nil, errors.Join(err, s.grpcListener.Close())
+	}
+	s.grpc = s.newGRPC()
 	return s, nil
 }
 
@@ -93,7 +96,7 @@ func (s *Server) Serve(ctx context.Context) error {
 		running.Go(func() { s.awaitQuotas(background) })
 	}
 	failed := make(chan error, 2)
-	running.Go(func() { failed <- s.grpc.Serve(s.grpcListener) })
+	running.Go(func() { failed <- s.grpc.Serve(countingListener{s.grpcListener, s}) })
 	running.Go(func() {
 		if s.certificates != nil {
 			failed <- s.http.ServeTLS(s.httpListener, "", "")
@@ -135,8 +138,9 @@ func (s *Server) awaitQuotas(ctx context.Context) {
 }
 
 func (s *Server) setReady(ready bool) {
+	s.ready.Store(ready)
 	status := healthv1.HealthCheckResponse_NOT_SERVING
-	if s.ready.Store(ready); ready {
+	if ready {
 		status = healthv1.HealthCheckResponse_SERVING
 	}
 	s.health.SetServingStatus("", status)
@@ -151,6 +155,7 @@ func (s *Server) drain(ctx context.Context, delay time.Duration) {
 	s.health.Shutdown()
 	s.config.Logger.InfoContext(ctx, "draining", "delay", delay.String())
 	time.Sleep(delay)
+	s.health.endWatches()
 
 	ctx, cancel := context.WithTimeout(ctx, s.config.ShutdownTimeout)
 	defer cancel()
@@ -165,7 +170,8 @@ func (s *Server) drain(ctx context.Context, delay time.Duration) {
 		_ = s.http.Close()
 		s.grpc.Stop()
 	})
-	if stopping.Wait(); !force() {
+	stopping.Wait()
+	if !force() {
 		s.config.Logger.WarnContext(ctx, "calls were still open at the shutdown timeout, and were cut off")
 	}
 }

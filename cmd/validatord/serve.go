@@ -58,11 +58,17 @@ func addServerFlags(flags *pflag.FlagSet, c *server.Config) {
 	addLimit(flags, &c.Limits.BatchItems, "max-batch-items", "items in one batch")
 	addLimit(flags, &c.RequestBytes, "max-request-bytes", "size of one body or message")
 	addLimit(flags, &c.InFlightRequests, "max-in-flight-requests", "requests being answered at once")
-	addLimit(flags, &c.InFlightBytes, "max-in-flight-bytes", "total size of the requests over 64Ki being read or answered")
+	addLimit(flags, &c.InFlightBytes, "max-in-flight-bytes",
+		"room for large requests while they arrive, again while they wait, and again for unread replies")
+	addLimit(flags, &c.LargeRequests, "max-large-requests", "large requests worked on at once, at most one to a core")
+	addLimit(flags, &c.Limits.Values, "max-values",
+		"keys and values in one request, with aliases expanded (default 3 for each 8 of --max-request-bytes)")
+	addLimit(flags, &c.Limits.ReplyBytes, "max-reply-bytes",
+		"size of one reply (default 4Mi, or --max-request-bytes if that is more)")
 
 	flags.DurationVar(&c.HeaderTimeout, "header-timeout", c.HeaderTimeout, "time for a handshake or a request's headers")
 	flags.DurationVar(&c.ReadTimeout, "read-timeout", c.ReadTimeout, "time to read a request")
-	flags.DurationVar(&c.WriteTimeout, "write-timeout", c.WriteTimeout, "time to answer an HTTP request")
+	flags.DurationVar(&c.WriteTimeout, "write-timeout", c.WriteTimeout, "time for a client to get its reply")
 	flags.DurationVar(&c.IdleTimeout, "idle-timeout", c.IdleTimeout, "time that an idle connection is kept")
 	flags.DurationVar(&c.ConnectionAge, "max-connection-age", c.ConnectionAge, "age at which a client is asked to reconnect")
 	flags.DurationVar(&c.ShutdownDelay, "shutdown-delay", c.ShutdownDelay, "time after SIGTERM in which calls are still taken")
