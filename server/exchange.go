@@ -122,7 +122,8 @@ func (e *exchange) readBody(ctx context.Context, r *http.Request) error {
 		}
 		size := min(2*len(body), most)
 		if size > smallRequest {
-			if err := e.grow(ctx, int64(size)-e.arriving, e.server.config.ReadTimeout); err != nil {
+			more := int64(min(size, e.lane.requestBytes)) - e.arriving
+			if err := e.grow(ctx, more, e.server.config.ReadTimeout); err != nil {
 				return err
 			}
 		}

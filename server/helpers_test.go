@@ -70,27 +70,31 @@ func start(t *testing.T, changes ...func(*server.Config)) running {
 }
 
 // connect returns the server with new clients, which speak TLS if they have settings for it.
-func (r running) connect(t *testing.T, secure *tls.Config) running {
+func (r running) connect(t *testing.T, secure *tls.Config, options ...grpc.DialOption) running {
 	t.Helper()
 	security, target := insecure.NewCredentials(), r.GRPCAddr().String()
-	if r.url = "http://127.0.0.1"; secure != nil {
+	r.url = "http://127.0.0.1"
+	if secure != nil {
 		security, r.url = credentials.NewTLS(secure), "https://127.0.0.1"
 	}
 	if r.GRPCAddr().Network() == "unix" {
 		target = "unix:" + target
 	}
-	conn, err := grpc.NewClient(target, grpc.WithTransportCredentials(security), grpc.WithNoProxy())
+	options = append(options, grpc.WithTransportCredentials(security), grpc.WithNoProxy())
+	conn, err := grpc.NewClient(target, options...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	transport := &http.Transport{TLSClientConfig: secure, MaxIdleConnsPerHost: 8, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, r.HTTPAddr().Network(), r.HTTPAddr().String())
-	}}
+	}
+	transport := &http.Transport{TLSClientConfig: secure, MaxIdleConnsPerHost: 8, DialContext: dial}
 	t.Cleanup(func() {
 		transport.CloseIdleConnections()
 		_ = conn.Close()
 	})
-	r.conn, r.ValidatorServiceClient, r.http = conn, rpc.NewValidatorServiceClient(conn), &http.Client{Transport: transport}
+	r.conn, r.ValidatorServiceClient = conn, rpc.NewValidatorServiceClient(conn)
+	r.http = &http.Client{Transport: transport}
 	return r
 }
 

@@ -38,8 +38,8 @@ const (
 //
 // ValidatorService says whether a workload will be accepted, and whether it will then run.
 //
-// A bad subject gets a normal reply with violations. A bad request gets INVALID_ARGUMENT,
-// and one past a limit gets RESOURCE_EXHAUSTED.
+// A bad object gets a normal reply with violations. A bad request gets INVALID_ARGUMENT, and one past a limit gets
+// RESOURCE_EXHAUSTED: neither can ever pass. A request that is shed under load gets UNAVAILABLE, and may be sent again.
 type ValidatorServiceClient interface {
 	// Checks a label set.
 	ValidateLabels(ctx context.Context, in *v1.ValidateLabelsRequest, opts ...grpc.CallOption) (*v1.ValidateLabelsResponse, error)
@@ -55,9 +55,9 @@ type ValidatorServiceClient interface {
 	ValidateBatch(ctx context.Context, in *v1.ValidateBatchRequest, opts ...grpc.CallOption) (*v1.ValidateBatchResponse, error)
 	// Answers requests as they come, in order.
 	ValidateStream(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[v1.ValidateStreamRequest, v1.ValidateStreamResponse], error)
-	// Holds a selector against nodes.
+	// Says which nodes match a selector, or can meet a demand.
 	MatchSelector(ctx context.Context, in *v1.MatchSelectorRequest, opts ...grpc.CallOption) (*v1.MatchSelectorResponse, error)
-	// Holds each role of each job against NodePools, Provisioners and Nodes.
+	// Says which NodePools, Provisioners and Nodes can run each role of each job.
 	ExplainPlacement(ctx context.Context, in *v1.ExplainPlacementRequest, opts ...grpc.CallOption) (*v1.ExplainPlacementResponse, error)
 	// Returns the rule catalogue.
 	ListRules(ctx context.Context, in *v1.ListRulesRequest, opts ...grpc.CallOption) (*v1.ListRulesResponse, error)
@@ -180,8 +180,8 @@ func (c *validatorServiceClient) ListRules(ctx context.Context, in *v1.ListRules
 //
 // ValidatorService says whether a workload will be accepted, and whether it will then run.
 //
-// A bad subject gets a normal reply with violations. A bad request gets INVALID_ARGUMENT,
-// and one past a limit gets RESOURCE_EXHAUSTED.
+// A bad object gets a normal reply with violations. A bad request gets INVALID_ARGUMENT, and one past a limit gets
+// RESOURCE_EXHAUSTED: neither can ever pass. A request that is shed under load gets UNAVAILABLE, and may be sent again.
 type ValidatorServiceServer interface {
 	// Checks a label set.
 	ValidateLabels(context.Context, *v1.ValidateLabelsRequest) (*v1.ValidateLabelsResponse, error)
@@ -197,9 +197,9 @@ type ValidatorServiceServer interface {
 	ValidateBatch(context.Context, *v1.ValidateBatchRequest) (*v1.ValidateBatchResponse, error)
 	// Answers requests as they come, in order.
 	ValidateStream(grpc.BidiStreamingServer[v1.ValidateStreamRequest, v1.ValidateStreamResponse]) error
-	// Holds a selector against nodes.
+	// Says which nodes match a selector, or can meet a demand.
 	MatchSelector(context.Context, *v1.MatchSelectorRequest) (*v1.MatchSelectorResponse, error)
-	// Holds each role of each job against NodePools, Provisioners and Nodes.
+	// Says which NodePools, Provisioners and Nodes can run each role of each job.
 	ExplainPlacement(context.Context, *v1.ExplainPlacementRequest) (*v1.ExplainPlacementResponse, error)
 	// Returns the rule catalogue.
 	ListRules(context.Context, *v1.ListRulesRequest) (*v1.ListRulesResponse, error)
