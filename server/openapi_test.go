@@ -180,7 +180,7 @@ func TestAClientOfTheOpenAPIDocumentGetsTheVerdictsOfGRPC(t *testing.T) {
 	requests := append(typedRequests(t),
 		&validatordv1.ValidateLabelsRequest{Labels: map[string]string{"a b": "c"}},
 		&validatordv1.ValidateSelectorRequest{LabelSelector: selector},
-		&validatordv1.MatchSelectorRequest{LabelSelector: selector, Nodes: []*validatordv1.Node{{Name: "a"}}},
+		&validatordv1.MatchSelectorRequest{LabelSelector: selector, Nodes: []*validatordv1.LabeledNode{{Name: "a"}}},
 		manifests,
 		&validatordv1.ExplainPlacementRequest{Manifests: file},
 		&validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{
