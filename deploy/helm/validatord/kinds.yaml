@@ -6,6 +6,9 @@ kinds:
   - {kind: Deployment, group: "apps", versions: [v1], resource: deployments, builtIn: true}
   - {kind: StatefulSet, group: "apps", versions: [v1], resource: statefulsets, builtIn: true}
   - {kind: DaemonSet, group: "apps", versions: [v1], resource: daemonsets, builtIn: true}
+  - {kind: RayCluster, group: "ray.io", versions: [v1, v1alpha1], resource: rayclusters, builtIn: false}
+  - {kind: RayJob, group: "ray.io", versions: [v1, v1alpha1], resource: rayjobs, builtIn: false}
+  - {kind: RayService, group: "ray.io", versions: [v1, v1alpha1], resource: rayservices, builtIn: false}
   - {kind: SparkApplication, group: "sparkoperator.k8s.io", versions: [v1beta2], resource: sparkapplications, builtIn: false}
   - {kind: ScheduledSparkApplication, group: "sparkoperator.k8s.io", versions: [v1beta2], resource: scheduledsparkapplications, builtIn: false}
   - {kind: MPIJob, group: "kubeflow.org", versions: [v2beta1], resource: mpijobs, builtIn: false}

@@ -54,7 +54,7 @@ func (o Operator) Derive(root report.Field, template *kubev1.PodTemplateSpec) *D
 }
 
 // Validate checks the finished pod.
-func (d *Draft) Validate() { Validate(d.root, d.Pod) }
+func (d *Draft) Validate() { ValidateAt(d.root, report.Launch, d.Pod) }
 
 // SetLabel sets a label in place of any that the user gave it, and returns its place.
 func (d *Draft) SetLabel(key, value string) report.Field {

@@ -135,8 +135,7 @@ func validateIP(at report.Field, address string) bool {
 	return true
 }
 
-// ValidateCIDR checks a range of addresses.
-func ValidateCIDR(at report.Field, block string) {
+func validateCIDR(at report.Field, block string) {
 	_, network, err := netutils.ParseCIDRSloppy(block)
 	if err != nil {
 		at.Report(addressRule, "%q is not a range of addresses; write one such as 10.0.0.0/8", block)

@@ -81,7 +81,7 @@ func Validate(root report.Field, service Service) {
 	c := checker{Service: service, at: root.Child("spec"), annotationsAt: metadata.Child("annotations")}
 	label.Validate(metadata.Child("labels"), service.Labels)
 	meta.ValidateAnnotations(c.annotationsAt, service.Annotations)
-	meta.ValidatePodFinalizers(metadata.Child("finalizers"), service.Finalizers)
+	meta.ValidateCoreFinalizers(metadata.Child("finalizers"), service.Finalizers)
 	label.Validate(c.at.Child("selector"), service.Spec.GetSelector())
 
 	given, typeAt := cmp.Or(service.Spec.GetType(), clusterIP), c.at.Child("type")
@@ -116,7 +116,7 @@ func (c *checker) validateLoadBalancer() {
 		at := c.at.Child("loadBalancerSourceRanges")
 		c.needsType(at, loadBalancer)
 		for i, block := range ranges {
-			ValidateCIDR(at.Index(i), strings.TrimSpace(block))
+			validateCIDR(at.Index(i), strings.TrimSpace(block))
 		}
 		return
 	}
@@ -126,7 +126,7 @@ func (c *checker) validateLoadBalancer() {
 		return
 	}
 	for block := range strings.SplitSeq(ranges, ",") {
-		ValidateCIDR(c.annotationsAt.Key(rangesKey), strings.TrimSpace(block))
+		validateCIDR(c.annotationsAt.Key(rangesKey), strings.TrimSpace(block))
 	}
 }
 

@@ -585,8 +585,8 @@ type GcsFaultToleranceOptions struct {
 	Backend                  *string                `protobuf:"bytes,1,opt,name=backend" json:"backend,omitempty"`
 	ExternalStorageNamespace *string                `protobuf:"bytes,2,opt,name=external_storage_namespace,json=externalStorageNamespace" json:"external_storage_namespace,omitempty"`
 	RedisAddress             *string                `protobuf:"bytes,3,opt,name=redis_address,json=redisAddress" json:"redis_address,omitempty"`
-	RedisPassword            *RedisPassword         `protobuf:"bytes,4,opt,name=redis_password,json=redisPassword" json:"redis_password,omitempty"`
-	RedisUsername            *RedisPassword         `protobuf:"bytes,5,opt,name=redis_username,json=redisUsername" json:"redis_username,omitempty"`
+	RedisPassword            *RedisCredential       `protobuf:"bytes,4,opt,name=redis_password,json=redisPassword" json:"redis_password,omitempty"`
+	RedisUsername            *RedisCredential       `protobuf:"bytes,5,opt,name=redis_username,json=redisUsername" json:"redis_username,omitempty"`
 	Storage                  *GcsStorage            `protobuf:"bytes,6,opt,name=storage" json:"storage,omitempty"`
 	unknownFields            protoimpl.UnknownFields
 	sizeCache                protoimpl.SizeCache
@@ -643,14 +643,14 @@ func (x *GcsFaultToleranceOptions) GetRedisAddress() string {
 	return ""
 }
 
-func (x *GcsFaultToleranceOptions) GetRedisPassword() *RedisPassword {
+func (x *GcsFaultToleranceOptions) GetRedisPassword() *RedisCredential {
 	if x != nil {
 		return x.RedisPassword
 	}
 	return nil
 }
 
-func (x *GcsFaultToleranceOptions) GetRedisUsername() *RedisPassword {
+func (x *GcsFaultToleranceOptions) GetRedisUsername() *RedisCredential {
 	if x != nil {
 		return x.RedisUsername
 	}
@@ -2558,8 +2558,8 @@ func (x *ClusterUpgradeOptions) GetStepSizePercent() int32 {
 	return 0
 }
 
-// RedisPassword is the type of GcsFaultToleranceOptions.redisPassword.
-type RedisPassword struct {
+// RedisCredential is the type of GcsFaultToleranceOptions.redisPassword.
+type RedisCredential struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Value         *string                `protobuf:"bytes,1,opt,name=value" json:"value,omitempty"`
 	ValueFrom     *v1.EnvVarSource       `protobuf:"bytes,2,opt,name=value_from,json=valueFrom" json:"value_from,omitempty"`
@@ -2567,20 +2567,20 @@ type RedisPassword struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *RedisPassword) Reset() {
-	*x = RedisPassword{}
+func (x *RedisCredential) Reset() {
+	*x = RedisCredential{}
 	mi := &file_validatord_kuberay_v1_kuberay_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *RedisPassword) String() string {
+func (x *RedisCredential) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*RedisPassword) ProtoMessage() {}
+func (*RedisCredential) ProtoMessage() {}
 
-func (x *RedisPassword) ProtoReflect() protoreflect.Message {
+func (x *RedisCredential) ProtoReflect() protoreflect.Message {
 	mi := &file_validatord_kuberay_v1_kuberay_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -2592,19 +2592,19 @@ func (x *RedisPassword) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use RedisPassword.ProtoReflect.Descriptor instead.
-func (*RedisPassword) Descriptor() ([]byte, []int) {
+// Deprecated: Use RedisCredential.ProtoReflect.Descriptor instead.
+func (*RedisCredential) Descriptor() ([]byte, []int) {
 	return file_validatord_kuberay_v1_kuberay_proto_rawDescGZIP(), []int{34}
 }
 
-func (x *RedisPassword) GetValue() string {
+func (x *RedisCredential) GetValue() string {
 	if x != nil && x.Value != nil {
 		return *x.Value
 	}
 	return ""
 }
 
-func (x *RedisPassword) GetValueFrom() *v1.EnvVarSource {
+func (x *RedisCredential) GetValueFrom() *v1.EnvVarSource {
 	if x != nil {
 		return x.ValueFrom
 	}
@@ -2688,13 +2688,13 @@ const file_validatord_kuberay_v1_kuberay_proto_rawDesc = "" +
 	"AggressiveR\fConservativeR\rupscalingMode\x12'\n" +
 	"\aversion\x18\v \x01(\tB\r\xbaH\n" +
 	"r\bR\x02v1R\x02v2R\aversion\x12D\n" +
-	"\rvolume_mounts\x18\f \x03(\v2\x1f.validatord.kube.v1.VolumeMountR\fvolumeMounts\"\x85\x03\n" +
+	"\rvolume_mounts\x18\f \x03(\v2\x1f.validatord.kube.v1.VolumeMountR\fvolumeMounts\"\x89\x03\n" +
 	"\x18GcsFaultToleranceOptions\x12/\n" +
 	"\abackend\x18\x01 \x01(\tB\x15\xbaH\x12r\x10R\x05redisR\arocksdbR\abackend\x12<\n" +
 	"\x1aexternal_storage_namespace\x18\x02 \x01(\tR\x18externalStorageNamespace\x12#\n" +
-	"\rredis_address\x18\x03 \x01(\tR\fredisAddress\x12K\n" +
-	"\x0eredis_password\x18\x04 \x01(\v2$.validatord.kuberay.v1.RedisPasswordR\rredisPassword\x12K\n" +
-	"\x0eredis_username\x18\x05 \x01(\v2$.validatord.kuberay.v1.RedisPasswordR\rredisUsername\x12;\n" +
+	"\rredis_address\x18\x03 \x01(\tR\fredisAddress\x12M\n" +
+	"\x0eredis_password\x18\x04 \x01(\v2&.validatord.kuberay.v1.RedisCredentialR\rredisPassword\x12M\n" +
+	"\x0eredis_username\x18\x05 \x01(\v2&.validatord.kuberay.v1.RedisCredentialR\rredisUsername\x12;\n" +
 	"\astorage\x18\x06 \x01(\v2!.validatord.kuberay.v1.GcsStorageR\astorage\"\xfe\x01\n" +
 	"\n" +
 	"GcsStorage\x12!\n" +
@@ -2883,8 +2883,8 @@ const file_validatord_kuberay_v1_kuberay_proto_rawDesc = "" +
 	"\x12gateway_class_name\x18\x01 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\x10gatewayClassName\x121\n" +
 	"\x10interval_seconds\x18\x02 \x01(\x05B\x06\xbaH\x03\xc8\x01\x01R\x0fintervalSeconds\x12/\n" +
 	"\x11max_surge_percent\x18\x03 \x01(\x05:\x03100R\x0fmaxSurgePercent\x122\n" +
-	"\x11step_size_percent\x18\x04 \x01(\x05B\x06\xbaH\x03\xc8\x01\x01R\x0fstepSizePercent\"f\n" +
-	"\rRedisPassword\x12\x14\n" +
+	"\x11step_size_percent\x18\x04 \x01(\x05B\x06\xbaH\x03\xc8\x01\x01R\x0fstepSizePercent\"h\n" +
+	"\x0fRedisCredential\x12\x14\n" +
 	"\x05value\x18\x01 \x01(\tR\x05value\x12?\n" +
 	"\n" +
 	"value_from\x18\x02 \x01(\v2 .validatord.kube.v1.EnvVarSourceR\tvalueFromBFZDgithub.com/validatord/validatord/gen/validatord/kuberay/v1;kuberayv1"
@@ -2937,7 +2937,7 @@ var file_validatord_kuberay_v1_kuberay_proto_goTypes = []any{
 	(*RayServiceSpec)(nil),            // 31: validatord.kuberay.v1.RayServiceSpec
 	(*RayServiceUpgradeStrategy)(nil), // 32: validatord.kuberay.v1.RayServiceUpgradeStrategy
 	(*ClusterUpgradeOptions)(nil),     // 33: validatord.kuberay.v1.ClusterUpgradeOptions
-	(*RedisPassword)(nil),             // 34: validatord.kuberay.v1.RedisPassword
+	(*RedisCredential)(nil),           // 34: validatord.kuberay.v1.RedisCredential
 	nil,                               // 35: validatord.kuberay.v1.RayClusterSpec.HeadServiceAnnotationsEntry
 	nil,                               // 36: validatord.kuberay.v1.HeadGroupSpec.LabelsEntry
 	nil,                               // 37: validatord.kuberay.v1.HeadGroupSpec.RayStartParamsEntry
@@ -2981,8 +2981,8 @@ var file_validatord_kuberay_v1_kuberay_proto_depIdxs = []int32{
 	47, // 18: validatord.kuberay.v1.AutoscalerOptions.resources:type_name -> validatord.kube.v1.ResourceRequirements
 	48, // 19: validatord.kuberay.v1.AutoscalerOptions.security_context:type_name -> validatord.kube.v1.SecurityContext
 	49, // 20: validatord.kuberay.v1.AutoscalerOptions.volume_mounts:type_name -> validatord.kube.v1.VolumeMount
-	34, // 21: validatord.kuberay.v1.GcsFaultToleranceOptions.redis_password:type_name -> validatord.kuberay.v1.RedisPassword
-	34, // 22: validatord.kuberay.v1.GcsFaultToleranceOptions.redis_username:type_name -> validatord.kuberay.v1.RedisPassword
+	34, // 21: validatord.kuberay.v1.GcsFaultToleranceOptions.redis_password:type_name -> validatord.kuberay.v1.RedisCredential
+	34, // 22: validatord.kuberay.v1.GcsFaultToleranceOptions.redis_username:type_name -> validatord.kuberay.v1.RedisCredential
 	7,  // 23: validatord.kuberay.v1.GcsFaultToleranceOptions.storage:type_name -> validatord.kuberay.v1.GcsStorage
 	50, // 24: validatord.kuberay.v1.HeadGroupSpec.head_service:type_name -> validatord.kube.v1.Service
 	9,  // 25: validatord.kuberay.v1.HeadGroupSpec.ingress_options:type_name -> validatord.kuberay.v1.IngressOptions
@@ -3028,7 +3028,7 @@ var file_validatord_kuberay_v1_kuberay_proto_depIdxs = []int32{
 	50, // 65: validatord.kuberay.v1.RayServiceSpec.serve_service:type_name -> validatord.kube.v1.Service
 	32, // 66: validatord.kuberay.v1.RayServiceSpec.upgrade_strategy:type_name -> validatord.kuberay.v1.RayServiceUpgradeStrategy
 	33, // 67: validatord.kuberay.v1.RayServiceUpgradeStrategy.cluster_upgrade_options:type_name -> validatord.kuberay.v1.ClusterUpgradeOptions
-	54, // 68: validatord.kuberay.v1.RedisPassword.value_from:type_name -> validatord.kube.v1.EnvVarSource
+	54, // 68: validatord.kuberay.v1.RedisCredential.value_from:type_name -> validatord.kube.v1.EnvVarSource
 	69, // [69:69] is the sub-list for method output_type
 	69, // [69:69] is the sub-list for method input_type
 	69, // [69:69] is the sub-list for extension type_name
