@@ -107,8 +107,12 @@ func (d *apiDocument) checker(t *testing.T, s apiSchema) func(text []byte) {
 		t.Fatal(err)
 	}
 	return func(text []byte) {
-		if result, err := schema.Validate(gojsonschema.NewBytesLoader(text)); err != nil || !result.Valid() {
-			t.Errorf("%.200s is no %s: %v %v", text, s.Ref, err, result)
+		result, err := schema.Validate(gojsonschema.NewBytesLoader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, mistake := range result.Errors() {
+			t.Errorf("%s: %s", s.Ref, mistake)
 		}
 	}
 }
@@ -155,7 +159,8 @@ func typedRequests(t *testing.T) []proto.Message {
 		var head struct{ Kind string }
 		_ = json.Unmarshal(cases.JSON(string(text)), &head)
 		typed, fits := cases.Typed(head.Kind, text)
-		if !fits {
+		// Protobuf cannot hold a list that is present and empty.
+		if !fits || bytes.Contains(text, []byte("[]")) {
 			continue
 		}
 		call := callFor(head.Kind)

@@ -27,7 +27,7 @@ type info struct {
 }
 
 type components struct {
-	Schemas schemas `json:"schemas"`
+	Schemas map[string]*schema `json:"schemas"`
 }
 
 func main() {
@@ -41,14 +41,15 @@ func main() {
 }
 
 func describe(files []*protogen.File) document {
-	d := document{OpenAPI: "3.0.3", Paths: map[string]map[string]operation{}, Components: components{schemas{}}}
-	status := d.Components.Schemas.ofMessage(findMessage(files, "google.rpc.Status"))
+	all := schemas{byName: map[string]*schema{}, quantities: findQuantities(files)}
+	d := document{OpenAPI: "3.0.3", Paths: map[string]map[string]operation{}, Components: components{all.byName}}
+	status := all.ofMessage(findMessage(files, "google.rpc.Status"))
 	for _, file := range files {
 		for _, service := range file.Services {
 			version := string(file.Desc.Package().Name())
 			d.Info = info{Title: "validatord", Version: version, Description: text(service.Comments)}
 			for _, method := range service.Methods {
-				d.addRoute(method, status)
+				d.addRoute(all, method, status)
 			}
 		}
 	}

@@ -38,12 +38,11 @@ func asJSON(description string, s *schema) *payload {
 }
 
 // addRoute describes a method, if it has a route. status is what a refused request gets.
-func (d *document) addRoute(method *protogen.Method, status *schema) {
+func (d *document) addRoute(all schemas, method *protogen.Method, status *schema) {
 	route, _ := proto.GetExtension(method.Desc.Options(), annotations.E_Http).(*annotations.HttpRule)
 	if route == nil {
 		return
 	}
-	all := d.Components.Schemas
 	o := operation{
 		ID: method.Parent.GoName + "_" + method.GoName, Tags: []string{method.Parent.GoName},
 		Summary: text(method.Comments),
