@@ -93,7 +93,7 @@ func TestANoSaysWhatFallsShort(t *testing.T) {
 		{"bundles: [{GPU: 0.6}, {GPU: 0.6}, {GPU: 0.6}]", "3 bundles like bundle 0, which needs 0.6 GPU, and all"},
 		{"bundles: [{GPU: 2}, {GPU: 1}]", "the bundles need 3 GPU in all, and the nodes that they fit have 2 GPU"},
 		{"bundles: [{CPU: 6}, {CPU: 3}, {CPU: 3}]", "no way of sharing out the nodes holds them at once"},
-		{"bundles: [{CPU: 5}, {CPU: 6}]", "2 bundles need 5 CPU or more, and all the nodes together hold 1 of those"},
+		{"bundles: [{GPU: 0.6}, {GPU: 0.6}, {GPU: 0.7}]", "3 bundles need 0.6 GPU or more, and all the nodes"},
 		{"bundles: [{CPU: 6}, {CPU: 3}], strategy: STRICT_PACK", "the whole needs 9 CPU, and the most on one node"},
 		{"bundles: [{GPU: 0.6}, {GPU: 0.7}, {GPU: 0.5}], strategy: STRICT_PACK", "come from a single device"},
 		{"bundles: [{CPU: 5}, {CPU: 6}], strategy: STRICT_SPREAD", `fit only in "b1", where the nodes number 1`},

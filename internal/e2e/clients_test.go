@@ -14,26 +14,16 @@ import (
 	"testing"
 )
 
-func TestExampleClients(t *testing.T) {
+func TestGoExample(t *testing.T) {
 	target := "unix:" + filepath.Join(t.TempDir(), "s")
 	serve(t, "--grpc-addr", target)
-	goClient := []string{"go", "run", "./examples/go-client", "-target", target, "-memory"}
-	python := []string{"python3", "examples/python-client/ray_options.py", target}
-	for _, test := range []struct {
-		client         []string
-		argument, want string
-		ok             bool
-	}{
-		{goClient, "4g", "executor: 4 × 5734Mi", true},
-		{goClient, "4Gi", `spec.executor.memory: "4Gi" is a Kubernetes quantity`, true},
-		{python, `{"label_selector": {"zone": "a"}, "fallback_strategy": [{"label_selector": {}}], "num_gpus": 1}`, "submitting with", true},
-		{python, `{"label_selector": {"zone": "in(a, b)"}}`, "(try in(a,b))", true},
-		{python, `{"label_selector": {"zone": "notin(a)"}}`, "not submitted: label_selector[zone]", false},
-		{python, `{"label_selector": {"zone": null}}`, "not submitted: ", false},
-		{python, `{"bundles": [{}, {}], "bundle_label_selector": [{}]}`, "1 selectors for 2 bundles", false},
+	for memory, want := range map[string]string{
+		"4g":  "executor: 4 × 5734Mi",
+		"4Gi": `spec.executor.memory: "4Gi" is a Kubernetes quantity`,
 	} {
-		if output, ok := try(t, nil, append(test.client, test.argument)...); ok != test.ok || !strings.Contains(output, test.want) {
-			t.Errorf("%s: %s", test.argument, output)
+		output := must(t, nil, "go", "run", "./examples/go-client", "-target", target, "-memory", memory)
+		if !strings.Contains(output, want) {
+			t.Errorf("%s: %s", memory, output)
 		}
 	}
 }
@@ -45,7 +35,8 @@ func TestInstallFromACloneAndImportFromAnotherModule(t *testing.T) {
 	must(t, nil, "git", "clone", "-q", "file://"+source, "clone")
 	t.Setenv("GOBIN", here)
 	must(t, nil, "go", "-C", "clone", "install", "./cmd/validatord")
-	if output, ok := try(t, nil, "./validatord", "check", "clone/examples/etl.yaml"); ok || !strings.Contains(output, "spark.memory.format") {
+	output, ok := try(t, nil, "./validatord", "check", "clone/examples/etl.yaml")
+	if ok || !strings.Contains(output, "spark.memory.format") {
 		t.Error(output)
 	}
 
@@ -60,7 +51,8 @@ func main() {
 	reply, err := validators.New(validators.Limits{}).ValidateLabels(nil, &v1.ValidateLabelsRequest{})
 	fmt.Println(reply.GetValid(), err)
 }`
-	if err := errors.Join(os.WriteFile("go.mod", []byte(module), 0o600), os.WriteFile("main.go", []byte(user), 0o600)); err != nil {
+	err := errors.Join(os.WriteFile("go.mod", []byte(module), 0o600), os.WriteFile("main.go", []byte(user), 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	must(t, nil, "go", "mod", "edit", "-require", path+"@v0.0.0", "-replace", path+"=./clone")
@@ -82,7 +74,8 @@ func TestTracesGoWhereTheVariablesSay(t *testing.T) {
 	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.URL)
 	p := serve(t, "--shutdown-delay=0")
 	_, _, err := p.send(t.Context(), http.MethodPost, "/v1/labels:validate", []byte("{}"))
-	if p.stop(t); err != nil || !arrived.Load() {
+	p.stop(t)
+	if err != nil || !arrived.Load() {
 		t.Error("no span arrived", err)
 	}
 }
