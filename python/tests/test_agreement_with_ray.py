@@ -23,7 +23,8 @@ NAMES = [*DEVICES, "CPU", "memory", "object_store_memory", "bundle", "disk", "gp
 AMOUNTS = [0, 1, 2, 3, 4, 8, 0.0, 0.5, 1.5, 2.0, 0.0001, 0.00009, 1e12, True, -1, -0.5]
 KEYS = ["zone", "ray.io/market-type", "My_Team/a", "/a", "a/", "a b", "a" * 63, "a" * 64, ""]
 VALUES = ["a", "", "!a", "!", "in(a,b)", "!in(a)", "in(a, b)", "in()", "(a,b)", "notin(a)", "a,b", "-a", "a" * 64]
-ANYTHING = [None, True, -2, -1, 0, 2, 1.5, math.nan, math.inf, "", "a", "detached", "streaming", [], [KeyError], {}, ()]
+ANYTHING: list[object] = [None, True, -2, -1, 0, 2, 1.5, math.nan, math.inf]
+ANYTHING += ["", "a", "detached", "streaming", [], [KeyError], {}, ()]
 
 
 def draw_value(rng: random.Random, name: str) -> object:

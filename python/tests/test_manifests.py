@@ -1,5 +1,4 @@
 import datetime
-import json
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +38,11 @@ def test_an_error_says_where_it_is(client: Client) -> None:
         client.check_manifest(mpi_job(0.5))
 
 
-@pytest.mark.parametrize("manifest", ["", json.dumps({"apiVersion": "v1", "kind": "ConfigMap"})])
-def test_nothing_checked_is_no_silent_pass(client: Client, manifest: str) -> None:
+def test_nothing_checked_is_no_silent_pass(client: Client) -> None:
     with pytest.warns(ValidationWarning, match="no object of a kind that is checked"):
-        client.check_manifest(manifest)
+        client.check_manifest({"apiVersion": "v1", "kind": "ConfigMap"})
+    with pytest.raises(ValidationError, match="no document"):
+        client.check_manifest("")
 
 
 def test_what_cannot_be_sent(client: Client, tmp_path: Path) -> None:

@@ -15,7 +15,7 @@ CLUSTER = ROOT / "examples/python-client/raycluster.yaml"
 
 
 def test_valid_options_are_returned_as_given(client: Client) -> None:
-    options: dict[str, Any] = {"num_gpus": 0.5, "max_retries": 3, "fallback_strategy": [{"label_selector": {}}]}
+    options: dict[str, Any] = {"num_gpus": 0.5, "max_retries": 3, "label_selector": {"zone": "in(a,b)"}}
     assert client.check_task(**options) == options
     assert client.check_placement_group([{"CPU": 1}]) == {"bundles": [{"CPU": 1}], "strategy": "PACK"}
 

@@ -5,3 +5,7 @@ from validatord._manifests import Manifest
 from validatord._results import Document, NotCheckedError, ValidationError, ValidationWarning, Violation
 
 __all__ = ["Client", "Document", "Manifest", "NotCheckedError", "ValidationError", "ValidationWarning", "Violation"]
+
+# Tracebacks then show the names that callers write.
+for _public in Client, Document, NotCheckedError, ValidationError, ValidationWarning, Violation:
+    _public.__module__ = __name__

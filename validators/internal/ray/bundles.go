@@ -44,10 +44,10 @@ func ReadBundles(
 		root.Child("strategy").OneOf(strategyRule, strategy,
 			demand.Pack, demand.Spread, demand.StrictPack, demand.StrictSpread)
 	}
-	bundles := make([]Bundle, max(len(written), len(selectors)))
-	if strategy != "" && len(bundles) == 0 {
+	if strategy != "" && len(written) == 0 {
 		at.Report(emptyBundleRule, "a placement group needs at least one bundle, such as {\"CPU\": 1}")
 	}
+	bundles := make([]Bundle, max(len(written), len(selectors)))
 	for i, bundle := range written {
 		bundles[i].Resources = readBundle(at.Index(i), bundle)
 	}

@@ -31,7 +31,7 @@ func ParseExpression(at report.Field, expression string) []Requirement {
 	if !validateWords(at, expression) {
 		return nil
 	}
-	parsed, err := labels.ParseToRequirements(expression)
+	parsed, err := labels.ParseToRequirements(upToRunawayTerm(expression))
 	if err != nil {
 		reason := strings.TrimPrefix(err.Error(), "unable to parse requirement: ")
 		if strings.Contains(reason, "must be an integer") {
@@ -51,12 +51,36 @@ func ParseExpression(at report.Field, expression string) []Requirement {
 	return requirements
 }
 
+// separators end a word. All but the white space are tokens themselves.
+const separators = "=!<>(), \t\r\n"
+
+// upToRunawayTerm cuts an expression where it has more tokens between two commas than any valid one.
+// What is left is still wrong. The parser would hold each token of the rest before it read the first.
+func upToRunawayTerm(expression string) string {
+	const mostTokens = 16
+	tokens, inWord := 0, false
+	for i, c := range []byte(expression) {
+		isSeparator := strings.IndexByte(separators, c) >= 0
+		switch {
+		case c == ',':
+			tokens = 0
+		case isSeparator && c > ' ', !isSeparator && !inWord:
+			tokens++
+		}
+		if tokens > mostTokens {
+			return expression[:i]
+		}
+		inWord = !isSeparator
+	}
+	return expression
+}
+
 func validateWords(at report.Field, expression string) bool {
 	valid, inList, afterOperator := true, false, false
 	// The parser takes a NUL as the end of the text.
 	rest, _, _ := strings.Cut(expression, "\x00")
 	for rest != "" {
-		end := strings.IndexAny(rest, "=!<>(), \t\r\n")
+		end := strings.IndexAny(rest, separators)
 		if end < 0 {
 			end = len(rest)
 		}

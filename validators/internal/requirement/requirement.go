@@ -169,12 +169,16 @@ func Has(labels map[string]string, key string) string {
 	return "no label " + display.Clip(key, 100)
 }
 
-// Steps returns the work of comparing the conditions with one label set. A long key takes longer to look up.
+// Steps returns the work of comparing the conditions with one label set.
 func (c Conditions) Steps() int {
-	const bytesPerStep = 64
+	// A long key takes longer to look up, and a comparison must parse a number.
+	const bytesPerStep, stepsPerNumber = 64, 6
 	steps := len(c)
 	for i := range c {
 		steps += len(c[i].Key) / bytesPerStep
+		if c[i].bounded {
+			steps += stepsPerNumber
+		}
 	}
 	return steps
 }
