@@ -26,7 +26,7 @@ BUILDFLAGS := -trimpath -tags grpcnotrace
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: help build run test e2e fuzz conformance bench dist lint breaking generate protos docs python-stubs check-generated
+.PHONY: help build run test e2e fuzz conformance bench dist lint breaking generate protos docs python check-generated
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
@@ -41,7 +41,7 @@ test: ## Run the tests; TESTFLAGS=-race adds the race detector
 	go test $(TESTFLAGS) ./...
 	go -C tools test ./...
 
-e2e: python-stubs ## Test the program, clients and chart against APISERVER; needs kubectl, helm and promtool
+e2e: ## Test the program, clients and chart against APISERVER; needs kubectl, helm and promtool
 	APISERVER=$(abspath $(APISERVER)) go test -tags e2e -count 1 $(TESTFLAGS) ./internal/e2e
 
 FUZZTIME ?= 30s
@@ -91,9 +91,8 @@ protos: $(BUF) .proto-deps
 docs:
 	go run ./internal/generate
 
-python-stubs: .proto-deps ## Write the stubs of examples/python-client; needs grpcio-tools
-	python3 -m grpc_tools.protoc -I proto -I .proto-deps --python_out examples/python-client --grpc_python_out examples/python-client \
-		$$(find proto .proto-deps -name '*.proto')
+python: build ## Lint, build and test the Python package; needs micromamba
+	python/check
 
 check-generated: ## Fail if a generated file is out of date
 	rm -rf gen
