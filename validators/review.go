@@ -39,7 +39,7 @@ func (v *Validator) Review(ctx context.Context, review Review) (Decision, error)
 	if err != nil {
 		return Decision{}, err
 	}
-	c := admission.Case{Kind: review.Kind.described}
+	var c admission.Case
 	var current, stored object
 	if review.Stored != "" {
 		// It has a budget of its own: one that is over a limit must not keep the object from being mended.
@@ -52,6 +52,7 @@ func (v *Validator) Review(ctx context.Context, review Review) (Decision, error)
 	v = v.begin(ctx)
 	current, err = v.readText(options, "object", review.manifest(review.Object))
 	if err != nil && review.Stored != "" && stored.kind == nil {
+		// Both are over a limit, and the update may be the one that suspends the object.
 		return Decision{}, ctx.Err()
 	}
 	if err != nil {
@@ -67,7 +68,7 @@ func (v *Validator) Review(ctx context.Context, review Review) (Decision, error)
 		quotas = append(quotas, quota.Read(given))
 	}
 	current.checkQuotas(quotas, facts, stored)
-	c.Findings, c.Deferred = current.findings(), facts.Deferred
+	c.Kind, c.Findings, c.Deferred = current.kind, current.findings(), facts.Deferred
 	errors, warnings := admission.Decide(c)
 	return Decision{errors, warnings}, nil
 }
