@@ -112,7 +112,10 @@ func TestAdmission(t *testing.T) {
 		}
 	}
 	for _, c := range cases.Manifests() {
-		if c.OldObject != nil && r.respondTo(t, review("UPDATE", c.Object, c.OldObject)).Allowed != (c.RefusedAt == "") {
+		if c.OldObject == nil {
+			continue
+		}
+		if r.respondTo(t, review("UPDATE", c.Object, c.OldObject)).Allowed != (c.RefusedAt == "") {
 			t.Errorf("%s: upstream refused at %q", c.ID, c.RefusedAt)
 		}
 	}

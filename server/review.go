@@ -58,7 +58,8 @@ func parseReview(body []byte) (*reviewRequest, error) {
 	case json.Unmarshal(body, &in, lenient) != nil:
 		return nil, &validators.RequestError{Reason: "the body is not the JSON of an AdmissionReview"}
 	case in.APIVersion != reviewVersion || in.Kind != reviewKind:
-		return nil, &validators.RequestError{Field: "apiVersion", Reason: "write an AdmissionReview of " + reviewVersion}
+		const reason = "write an AdmissionReview of " + reviewVersion
+		return nil, &validators.RequestError{Field: "apiVersion", Reason: reason}
 	case in.Request == nil || in.Request.UID == "":
 		return nil, &validators.RequestError{Field: "request.uid", Reason: "the review holds no request with a uid"}
 	}

@@ -27,7 +27,7 @@ kind: Pod
 metadata: {name: a, annotations: {größe: 8080}}
 spec:
   restartPolicy: never
-  dnsPolicy: Defualt
+  dnsPolicy: ClusterFirs
   containers: [{name: a, Image: a}]
 `
 

@@ -159,7 +159,8 @@ func TestNodesComeAndGoWhileTheWebhookIsDown(t *testing.T) {
 
 			store(t, cases.Patched("NodeClaim", "metadata: {name: e2e}", owner, finalizer))
 			must(t, nil, kubectl(t, "delete", "nodeclaim", "e2e", "--wait=false")...)
-			must(t, nil, kubectl(t, "patch", "nodeclaim", "e2e", "--type=merge", "-p", `{"metadata": {"finalizers": null}}`)...)
+			const noFinalizers = `{"metadata": {"finalizers": null}}`
+			must(t, nil, kubectl(t, "patch", "nodeclaim", "e2e", "--type=merge", "-p", noFinalizers)...)
 			if output, found := try(t, nil, kubectl(t, "get", "nodeclaim", "e2e")...); found {
 				t.Error(output)
 			}

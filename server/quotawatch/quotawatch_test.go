@@ -40,7 +40,8 @@ func (s *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Query().Has("watch"):
 		s.watch(r.Context(), w)
 	default:
-		const list = `{"apiVersion": "v1", "kind": "ResourceQuotaList", "metadata": {"resourceVersion": "1"}, "items": [%s]}`
+		const list = `{"apiVersion": "v1", "kind": "ResourceQuotaList",
+			"metadata": {"resourceVersion": "1"}, "items": [%s]}`
 		_, _ = fmt.Fprintf(w, list, quota("1"))
 	}
 }
@@ -64,7 +65,8 @@ func start(t *testing.T, api *apiServer) *quotawatch.Watch {
 	server := httptest.NewServer(api)
 	t.Cleanup(server.Close)
 	const form = `{"apiVersion": "v1", "kind": "Config", "current-context": "a",
-		"contexts": [{"name": "a", "context": {"cluster": "a"}}], "clusters": [{"name": "a", "cluster": {"server": %q}}]}`
+		"contexts": [{"name": "a", "context": {"cluster": "a"}}],
+		"clusters": [{"name": "a", "cluster": {"server": %q}}]}`
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	if err := os.WriteFile(kubeconfig, fmt.Appendf(nil, form, server.URL), 0o600); err != nil {
 		t.Fatal(err)
@@ -92,7 +94,8 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func TestFollowsTheQuotasOfEachNamespace(t *testing.T) {
 	api := &apiServer{events: make(chan string)}
 	watch := start(t, api)
-	if got := watch.In("data"); len(got) != 1 || got[0].GetSpec().GetHard()["pods"] != "9" || len(watch.In("web")) != 0 {
+	got := watch.In("data")
+	if len(got) != 1 || got[0].GetSpec().GetHard()["pods"] != "9" || len(watch.In("web")) != 0 {
 		t.Fatal(got)
 	}
 	api.events <- `{"type": "MODIFIED", "object": ` + quota("2") + "}"

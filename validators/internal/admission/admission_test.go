@@ -43,7 +43,9 @@ func TestTheClustersSchemaDecides(t *testing.T) {
 	const fromAPIServer = "metadata: {uid: 1a2b}"
 	const badPolicy = "spec: {template: {spec: {dnsPolicy: Future}}}"
 	const otherExpiry = "spec: {expireAfter: 1h}"
-	requirement := func(text string) []string { return with("spec: {template: {spec: {requirements: [" + text + "]}}}") }
+	requirement := func(text string) []string {
+		return with("spec: {template: {spec: {requirements: [" + text + "]}}}")
+	}
 	container := func(text string) []string {
 		return with("spec: {mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{name: a, " + text + "}]}}}}}")
 	}
@@ -88,6 +90,7 @@ func TestAnUpdateIsDeniedOnlyForNewErrors(t *testing.T) {
 	manyErrors := func(count int) []string {
 		return with("spec: {executor: {labels: {" + kindtest.Repeat(count, "z %d: a, ") + "}}}")
 	}
+	const mendOne = "spec: {executor: {labels: {z 0: null}}}"
 	const app = "SparkApplication"
 	expect(t, []change{
 		{"suspended", app, with(badMemory), with(badMemory, suspend), ""},
@@ -95,7 +98,7 @@ func TestAnUpdateIsDeniedOnlyForNewErrors(t *testing.T) {
 		{"changed elsewhere", app, with(badMemory), with(badMemory, grow), ""},
 		{"moved in its list", app, tolerations(bad), tolerations(good, bad), ""},
 		{"suspended with an error of admission", app, with(twoSelectors), with(twoSelectors, suspend), ""},
-		{"too many to list", app, manyErrors(400), append(manyErrors(400), "spec: {executor: {labels: {z 0: null}}}"), ""},
+		{"too many to list", app, manyErrors(400), append(manyErrors(400), mendOne), ""},
 
 		{"second error", app, with(badMemory), with(badMemory, "spec: {driver: {memory: 2Gi}}"), "spark.memory.format"},
 		{"another wrong value", app, with(badMemory), with("spec: {executor: {memory: 8Gi}}"), "spark.memory.format"},

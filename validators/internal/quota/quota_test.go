@@ -121,7 +121,8 @@ func TestOnlyPodsThatStartNowAreCharged(t *testing.T) {
 			Status: &kubev1.ResourceQuotaStatus{Used: map[string]string{"pods": test.used}},
 		}
 		response := validate(t, []*kubev1.ResourceQuota{quota}, test.job, test.stored)
-		if response.GetValid() != test.fits || kindtest.HasRule(response.GetViolations(), "quota.exceeded") == test.fits {
+		exceeded := kindtest.HasRule(response.GetViolations(), "quota.exceeded")
+		if response.GetValid() != test.fits || exceeded == test.fits {
 			t.Errorf("%s: got %v", test.name, response.GetViolations())
 		}
 	}

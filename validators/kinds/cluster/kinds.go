@@ -30,5 +30,6 @@ func readQuota(in kind.Input[*kubev1.ResourceQuota]) kind.Facts {
 }
 
 func readNode(in kind.Input[*kubev1.Node]) kind.Facts {
-	return kind.Facts{Supply: func() placement.Supply { return placement.Supply{Place: placement.NodePlace(in.Object)} }}
+	supply := func() placement.Supply { return placement.Supply{Place: placement.NodePlace(in.Object)} }
+	return kind.Facts{Supply: supply}
 }
