@@ -3,8 +3,10 @@ package manifest
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 )
 
 // yamlFeed hands a text to the YAML library, and cuts it off once the library would hold too much.
@@ -15,13 +17,17 @@ import (
 type yamlFeed struct {
 	chunk  Chunk
 	limits Limits
+	// quoted holds parts of the text, in order, that are known to make no nodes.
+	quoted []span
 
 	// counted and given are offsets in the text. The library has read what is between them since the last count.
 	counted, given int
 	// nodes is about the most that the text up to counted can make.
 	nodes int
-	// inFlow says that a bracket may be open now, and wasInFlow that one may have been since the last count.
-	inFlow, wasInFlow bool
+	// mayBeInFlow says that a bracket may be open now.
+	mayBeInFlow bool
+	// hadFlow and hadBlock say that a bracket may have been open since the last count, and that for a time none was.
+	hadFlow, hadBlock bool
 
 	tooDeep bool
 	// problem is why the feed was cut off.
@@ -33,9 +39,12 @@ const valuesPerYAMLNode = 3
 
 var errCutOff = errors.New("cut off at a limit")
 
+func (f *yamlFeed) newLoader() (*yaml.Loader, error) {
+	return yaml.NewLoader(f, yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthFunc(f.deepen))))
+}
+
 func (f *yamlFeed) Read(buffer []byte) (int, error) {
-	f.nodes += countNodes(f.chunk.Text, f.counted, f.given, f.wasInFlow)
-	f.counted, f.wasInFlow = f.given, f.inFlow
+	f.count()
 	switch {
 	case f.nodes > f.limits.mostNodes(f.chunk):
 		f.problem = f.limits.tooDense(f.chunk)
@@ -53,8 +62,8 @@ func (f *yamlFeed) Read(buffer []byte) (int, error) {
 
 // deepen is called by the library at each opening bracket, and at each deeper indentation outside brackets.
 func (f *yamlFeed) deepen(depth int, context *yaml.DepthContext) error {
-	f.inFlow = context.Kind == yaml.DepthKindFlow
-	f.wasInFlow = f.wasInFlow || f.inFlow
+	f.mayBeInFlow = context.Kind == yaml.DepthKindFlow
+	f.hadFlow, f.hadBlock = f.hadFlow || f.mayBeInFlow, f.hadBlock || !f.mayBeInFlow
 	f.nodes++
 	if depth > f.limits.Depth {
 		f.tooDeep = true
@@ -63,24 +72,63 @@ func (f *yamlFeed) deepen(depth int, context *yaml.DepthContext) error {
 	return nil
 }
 
-// countNodes returns how many nodes the punctuation in a part of a text can make.
-// Between brackets it counts for more, since there the library may also keep each token until the last one closes.
-func countNodes(text string, from, to int, inFlow bool) int {
+// count adds what the library has read since the last count.
+func (f *yamlFeed) count() {
+	for len(f.quoted) > 0 && f.quoted[0].end < f.given {
+		f.quoted = f.quoted[1:]
+	}
+	text, read := f.chunk.Text, span{f.counted, f.given}
+	switch {
+	case len(f.quoted) > 0 && f.quoted[0].start <= read.start:
+	case f.hadFlow && !f.hadBlock:
+		f.nodes += countInLongFlow(text[read.start:read.end])
+	default:
+		f.nodes += countInBlock(text, read, f.hadFlow)
+	}
+	f.counted, f.hadFlow, f.hadBlock = f.given, f.mayBeInFlow, !f.mayBeInFlow
+}
+
+// countInBlock returns how many nodes a part of a text can make, where any bracket is soon closed.
+func countInBlock(text string, part span, hasBrackets bool) int {
+	// The library compares each %TAG directive with all before it.
+	const nodesPerDirective = 4096
 	nodes := 0
-	for i := from; i < to; i++ {
+	for i := part.start; i < part.end; i++ {
 		switch text[i] {
 		case ',':
-			if inFlow {
-				nodes += 3
+			if hasBrackets {
+				nodes += 2
 			}
 		case ':', '?':
-			if inFlow || endsIndicator(text, i+1) {
+			if hasBrackets || endsIndicator(text, i+1) {
 				nodes += 2
 			}
 		case '-':
 			if endsIndicator(text, i+1) {
 				nodes++
 			}
+		case '%':
+			if strings.HasPrefix(text[i:], "%TAG") && endsIndicator(text, i+len("%TAG")) {
+				nodes += nodesPerDirective
+			}
+		}
+	}
+	return nodes
+}
+
+// countInLongFlow counts tokens, since the library may keep each of them until the outermost bracket is closed.
+func countInLongFlow(text string) int {
+	nodes := 0
+	for _, c := range []byte(text) {
+		switch c {
+		case ':', '?':
+			nodes += 3
+		case ',':
+			nodes += 5
+		case '[', ']', '{', '}', '!', '&', '*', '#', '%':
+			nodes += 2
+		case '"', '\'':
+			nodes++
 		}
 	}
 	return nodes

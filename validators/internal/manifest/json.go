@@ -68,14 +68,15 @@ func (p *jsonParser) recycle() {
 
 // count adds a node, and now and then asks whether there is room for more.
 func (p *jsonParser) count() *Problem {
-	const interval = 1024
+	// While a list or an object is open, its children are held twice.
+	const interval, valuesPerJSONNode = 1024, 2
 	p.nodes++
 	switch {
 	case p.nodes%interval != 0:
 		return nil
 	case p.nodes > p.limits.mostNodes(p.chunk):
 		return p.limits.tooDense(p.chunk)
-	case !p.limits.expect(p.nodes):
+	case !p.limits.expect(p.nodes * valuesPerJSONNode):
 		return stopped(p.chunk)
 	}
 	return nil

@@ -82,14 +82,13 @@ func (n *Node) countItems() int {
 	return count
 }
 
-// bytesPerNode sets how many nodes a parser may build. Real manifests take 8 bytes or more for each.
-const bytesPerNode = 6
-
-// mostNodes grows with a text that is longer than one document, so that a List of any length can be read.
-func (l Limits) mostNodes(chunk Chunk) int { return max(l.Bytes, len(chunk.Text)) / bytesPerNode }
+// mostNodes bounds what a parser builds. It grows with the text, so that a List of any length can be read:
+// real manifests take 3 bytes or more for each node that is counted.
+func (l Limits) mostNodes(chunk Chunk) int { return max(l.Bytes/6, len(chunk.Text)/5*2) }
 
 func (l Limits) tooDense(chunk Chunk) *Problem {
-	return problem(LimitRule, chunk.Line, 1, "the text is over the limit of %d keys and values", l.mostNodes(chunk))
+	return problem(LimitRule, chunk.Line, 1, "the text is too dense: for its length, the limit is about %d keys and values",
+		l.mostNodes(chunk))
 }
 
 // stopped is the problem of a text whose meter ended the reading. The meter has the cause.

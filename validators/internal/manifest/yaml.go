@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
-	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/validatord/validatord/internal/display"
 )
@@ -27,13 +26,14 @@ type yamlConverter struct {
 // ParseYAML reads the documents of a chunk, up to the first problem. Readers of YAML differ on
 // what an unquoted scalar is, so kindOf decides.
 func ParseYAML(chunk Chunk, limits Limits, kindOf func(plain string) Kind) ([]Node, *Problem) {
-	c := &yamlConverter{yamlFeed: yamlFeed{chunk: chunk, limits: limits}, kindOf: kindOf}
+	feed := yamlFeed{chunk: chunk, limits: limits, quoted: longStrings(chunk, limits)}
+	c := &yamlConverter{yamlFeed: feed, kindOf: kindOf}
 	roots, problem := c.documents()
 	return limits.metered(chunk, roots, problem)
 }
 
 func (c *yamlConverter) documents() ([]Node, *Problem) {
-	loader, err := yaml.NewLoader(&c.yamlFeed, yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthFunc(c.deepen))))
+	loader, err := c.newLoader()
 	if err != nil {
 		return nil, c.loadProblem(err)
 	}
