@@ -18,7 +18,7 @@ type Run struct {
 	// topics are the checks across objects that the run makes.
 	topics kind.Topic
 	quotas quotas
-	placer placer
+	placer *placer
 }
 
 // NewRun starts a run with a request's options. It does not read the request's manifests.
@@ -27,7 +27,7 @@ func (v *Validator) NewRun(options *validatordv1.ValidateManifestsRequest) (*Run
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{validator: v, settings: s, topics: kind.Quotas}
+	r := &Run{validator: v, settings: s, topics: kind.Quotas, quotas: quotas{}, placer: new(placer)}
 	if options.GetPlacement() {
 		r.topics |= kind.Placement
 	}
@@ -98,6 +98,10 @@ func (r *Run) checkAcross(job *object, facts kind.Facts) error {
 	if r.topics&kind.Placement != 0 && job.root.Valid() {
 		err = r.warnOfPlacement(facts.Roles)
 	}
-	job.checkQuotas(r.quotas.of(job), facts, object{})
+	quotas := r.quotas.of(job)
+	if err := r.validator.countQuotas(len(quotas), facts); err != nil {
+		return err
+	}
+	job.checkQuotas(quotas, facts, object{})
 	return err
 }
