@@ -13,7 +13,10 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 CRDS ?=
 # A kubeconfig for a throwaway API server that has those CRDs. Never name a real cluster.
 APISERVER ?=
-SLIPS ?= 12000
+# How many changed manifests conformance creates and updates, and of which kinds, between commas.
+CHANGES ?= 12000
+UPDATES ?= 3000
+KINDS ?=
 SEED ?= 1
 KUBECONFORM ?= kubeconform
 SCHEMAS ?=
@@ -50,7 +53,8 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; done
 
 conformance: ## Compare the protos with the folder CRDS, and verdicts with APISERVER
-	go run ./validators/internal/conformance -crds '$(CRDS)' -kubeconfig '$(APISERVER)' -slips $(SLIPS) -seed $(SEED)
+	go run ./validators/internal/conformance -crds '$(CRDS)' -kubeconfig '$(APISERVER)' \
+		-kinds '$(KINDS)' -changes $(CHANGES) -updates $(UPDATES) -seed $(SEED)
 
 bench: build ## Time each interface against its peers; see docs/performance.md
 	CGO_ENABLED=0 go build -o bin/bare ./internal/bench/bare

@@ -14,9 +14,11 @@ import (
 )
 
 var (
-	selectorRule = report.Declare(report.Rule{
+	// SelectorRule is broken by a selector that misses the pods of its own object.
+	SelectorRule = report.Declare(report.Rule{
 		ID: "workload.selector", Stage: report.Admission,
-		Summary: "A workload has a selector that matches the labels of its own pod template. Only a Job's may be empty.",
+		Summary: "A workload has a selector that matches the labels of its own pod template. Only a Job's may be " +
+			"empty.",
 		Remedy:  "Write the same labels under selector.matchLabels and template.metadata.labels.",
 		Example: "# Deployment\nspec: {selector: {matchLabels: {app: other}}}",
 	})
@@ -31,7 +33,7 @@ var (
 // ValidateSelector checks the selector under a spec, which must select the template's labels and not every pod.
 func ValidateSelector(specAt report.Field, selector *kubev1.LabelSelector, labels map[string]string) {
 	if len(selector.GetMatchLabels())+len(selector.GetMatchExpressions()) == 0 {
-		specAt.Child("selector").Report(selectorRule, "a selector is needed; add matchLabels with the pods' labels")
+		specAt.Child("selector").Report(SelectorRule, "a selector is needed; add matchLabels with the pods' labels")
 		return
 	}
 	ValidateMatch(specAt, selector, labels)
@@ -46,7 +48,7 @@ func ValidateMatch(specAt report.Field, selector *kubev1.LabelSelector, labels m
 		return
 	}
 	labelAt := specAt.Child("template").Child("metadata").Child("labels").Key(unmet.Key)
-	labelAt.Report(selectorRule, "the selector asks for %s, and the template has %s; make them agree",
+	labelAt.Report(SelectorRule, "the selector asks for %s, and the template has %s; make them agree",
 		unmet, requirement.Has(labels, unmet.Key))
 }
 
@@ -94,7 +96,8 @@ func ValidateLongRunning(specAt report.Field, stage report.Stage, template pod.P
 		policyAt.Refuse(longRunningRule, "Always", "%q is not allowed for pods that keep running; write Always", policy)
 	}
 	if template.Spec.ActiveDeadlineSeconds != nil {
-		at.Child("activeDeadlineSeconds").Refuse(longRunningRule, "", "pods that keep running have no deadline; remove it")
+		at.Child("activeDeadlineSeconds").Refuse(longRunningRule, "",
+			"pods that keep running have no deadline; remove it")
 	}
 	pod.ValidateTemplate(root, stage, template)
 }

@@ -12,7 +12,8 @@ var failureRule = report.Declare(report.Rule{
 	ID: "job.failure-policy", Stage: report.Admission,
 	Summary: "Each rule of a podFailurePolicy has a known action, and either pod conditions or rising exit codes.",
 	Remedy:  "Mend what the message names. An exit code of 0 is never a failure.",
-	Example: "# Job\nspec: {podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [2, 1]}}]}}",
+	Example: "# Job\n" +
+		"spec: {podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [2, 1]}}]}}",
 })
 
 const (

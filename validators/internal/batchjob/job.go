@@ -45,20 +45,27 @@ type Job struct {
 	// NameAt is the field that the name is made from.
 	NameAt report.Field
 	// UID is empty unless the API server has already given the Job one.
-	UID  string
-	Spec *kubev1.JobSpec
+	UID string
+	// IsCopy says that the Job was read from a cluster, and is not known to be sent as an update.
+	IsCopy bool
+	Spec   *kubev1.JobSpec
 }
 
 // Validate checks a Job that the API server sees at the given stage, with its pods. at is the field of its spec.
 // The caller gives the role its name and its field.
 func Validate(at report.Field, stage report.Stage, job Job) pod.Role {
-	job.Spec = pod.OrEmpty(job.Spec)
-	if job.Spec.Completions == nil && job.Spec.Parallelism == nil {
-		job.Spec = pod.ShallowCopy(job.Spec)
-		job.Spec.Completions = new(int32(1))
-	}
+	job.Spec = withDefaults(job.Spec)
 	job.validateIdentity(at, stage)
 	return job.validateSpec(at, stage)
+}
+
+func withDefaults(spec *kubev1.JobSpec) *kubev1.JobSpec {
+	if spec != nil && (spec.Completions != nil || spec.Parallelism != nil) {
+		return spec
+	}
+	spec = pod.ShallowCopy(spec)
+	spec.Completions = new(int32(1))
+	return spec
 }
 
 // ValidateTemplate checks the Job of a CronJob. The API server checks the spec when it admits the CronJob, with none
@@ -126,6 +133,10 @@ func (j Job) validateGeneratedSelector(at report.Field) {
 		}
 	}
 	selector := j.Spec.GetSelector()
+	if j.IsCopy && isGenerated(j.Spec) {
+		at.Child("selector").Lenient().Report(selectorRule,
+			"this selector and its labels belong to the stored Job; to create a new one, remove them")
+	}
 	if selector == nil {
 		return
 	}
@@ -136,6 +147,12 @@ func (j Job) validateGeneratedSelector(at report.Field) {
 	}
 	labels := pod.FromTemplate(j.Spec.GetTemplate()).WithDefaultLabels(j.generatedLabels()).Labels
 	apps.ValidateMatch(at, selector, labels)
+}
+
+// isGenerated reports whether a spec has what the API server adds to a new Job.
+func isGenerated(spec *kubev1.JobSpec) bool {
+	labels := spec.GetTemplate().GetMetadata().GetLabels()
+	return !spec.GetManualSelector() && (spec.GetSelector() != nil || labels[uidLabel] != "")
 }
 
 // derivePod returns a pod with the labels that the API server and the Job's controller add.

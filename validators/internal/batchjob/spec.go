@@ -5,6 +5,7 @@ import (
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/apps"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
@@ -19,7 +20,8 @@ var (
 	})
 	indexedRule = report.Declare(report.Rule{
 		ID: "job.indexed", Stage: report.Admission,
-		Summary: "Limits for each index and a success policy need an Indexed Job, which has completions and a bounded size.",
+		Summary: "Limits for each index and a success policy need an Indexed Job, which has completions and a " +
+			"bounded size.",
 		Remedy:  "Write completionMode: Indexed with completions, or remove the field.",
 		Example: "# Job\nspec: {completionMode: NonIndexed}",
 	})
@@ -53,7 +55,10 @@ func (j Job) validateSpec(at report.Field, stage report.Stage) pod.Role {
 	apps.NotNegative(at, "maxFailedIndexes", spec.GetMaxFailedIndexes())
 	validateCompletionMode(at, spec)
 	if spec.ManagedBy != nil {
-		validateManager(at.Child("managedBy"), spec.GetManagedBy())
+		ValidateManager(at.Child("managedBy"), settingRule, spec.GetManagedBy())
+	}
+	if spec.Scheduling != nil {
+		pod.Gated(at, "scheduling", kubeversion.Gated)
 	}
 	if spec.PodFailurePolicy != nil {
 		validateFailurePolicy(at, spec)
@@ -114,16 +119,17 @@ func validateIndexed(at report.Field, spec *kubev1.JobSpec) {
 	}
 }
 
-func validateManager(at report.Field, manager string) {
+// ValidateManager checks a managedBy under the given rule.
+func ValidateManager(at report.Field, rule *report.Rule, manager string) {
 	domain, path, _ := strings.Cut(manager, "/")
 	isOutsidePath := func(r rune) bool {
 		return r > '~' || !label.IsAlphanumeric(byte(r)) && !strings.ContainsRune("/-._~%!$&'()*+,;=:", r)
 	}
 	switch {
 	case label.Subdomain.Fault(domain) != "" || path == "" || strings.ContainsFunc(path, isOutsidePath):
-		at.Report(settingRule, "%q is not a path under a domain; write one such as kueue.x-k8s.io/multikueue", manager)
+		at.Report(rule, "%q is not a path under a domain; write one such as kueue.x-k8s.io/multikueue", manager)
 	case len(manager) > maxManagerLength:
-		at.Report(settingRule, "%q has %d characters; the most is %d", manager, len(manager), maxManagerLength)
+		at.Report(rule, "%q has %d characters; the most is %d", manager, len(manager), maxManagerLength)
 	}
 }
 
@@ -134,7 +140,8 @@ func validateReplacementPolicy(at report.Field, spec *kubev1.JobSpec) {
 	policy := spec.GetPodReplacementPolicy()
 	known := at.OneOf(settingRule, policy, "Failed", "TerminatingOrFailed")
 	if known && policy != "Failed" && spec.PodFailurePolicy != nil {
-		at.Suggest(settingRule, "Failed", "a podFailurePolicy must see each pod fail before it is replaced; write Failed")
+		at.Suggest(settingRule, "Failed",
+			"a podFailurePolicy must see each pod fail before it is replaced; write Failed")
 	}
 }
 
@@ -143,7 +150,8 @@ func validateRestartPolicy(at report.Field, spec *kubev1.JobSpec) {
 	switch policy := spec.GetTemplate().GetSpec().GetRestartPolicy(); {
 	case policy == "Never", policy == "OnFailure" && spec.PodFailurePolicy == nil:
 	case policy == "":
-		at.Refuse(restartRule, "Never", "left out, restartPolicy is Always, which a Job cannot have; write Never or OnFailure")
+		at.Refuse(restartRule, "Never",
+			"left out, restartPolicy is Always, which a Job cannot have; write Never or OnFailure")
 	case spec.PodFailurePolicy != nil:
 		at.CertainIfCase(policy, "Never").Refuse(restartRule, "Never",
 			"%q is not allowed with a podFailurePolicy; write Never", policy)

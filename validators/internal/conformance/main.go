@@ -28,7 +28,6 @@ func main() {
 	flag.StringVar(&o.kubeconfig, "kubeconfig", "", "a throwaway API server that has those CRDs, to compare verdicts with")
 	flag.StringVar(&o.kubernetes, "kubernetes-version", "", "the release that the API server acts as (default its own)")
 	flag.IntVar(&o.changes, "changes", 12_000, "how many changed manifests to create, by dry run")
-	flag.IntVar(&o.changes, "slips", 12_000, "the same as -changes")
 	flag.IntVar(&o.updates, "updates", 0, "how many updates to try; this stores the valid manifests for a while")
 	flag.Uint64Var(&o.seed, "seed", 1, "seed of the changes")
 	flag.Func("kinds", "the kinds to compare, between commas (default all)", o.chooseKinds)

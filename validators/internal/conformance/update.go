@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 
@@ -28,14 +27,21 @@ func (j *judge) compareUpdates(ctx context.Context, valid []sample, count int, s
 		delete(metadata, "name")
 		delete(metadata, "finalizers")
 		created, err := j.create(ctx, s.kind, manifest, "")
-		if err != nil || created.refusal != "" {
-			return errors.Join(err, fmt.Errorf("%s was not stored: %s", s.what, created.refusal))
+		if err != nil {
+			return err
+		}
+		if created.refusal != "" {
+			// It needs a later release. Whether validatord agrees has been compared already.
+			continue
 		}
 		manifest = decode(created.object)
 		delete(child(manifest, "metadata"), "managedFields")
 		s.text = encode(manifest)
 		s.stored = s.text
 		stored = append(stored, s)
+	}
+	if len(stored) == 0 {
+		return errors.New("the API server stored none of the manifests")
 	}
 	return inParallel(ctx, withChanges(stored, count, seed), j.compareUpdate)
 }
@@ -53,7 +59,9 @@ func (j *judge) delete(ctx context.Context, s sample) error {
 func (j *judge) compareUpdate(ctx context.Context, s sample) error {
 	// What identifies the stored object is the client's to fill in, and no part of a manifest.
 	changed := decode(s.text)
-	identity := []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp"}
+	identity := []string{
+		"name", "generateName", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp",
+	}
 	metadata, storedMetadata := child(changed, "metadata"), child(decode(s.stored), "metadata")
 	for _, name := range identity {
 		metadata[name] = storedMetadata[name]

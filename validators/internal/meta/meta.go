@@ -34,7 +34,8 @@ var (
 	})
 	finalizerRule = report.Declare(report.Rule{
 		ID: "metadata.finalizers", Stage: report.Admission,
-		Summary: "Finalizers have the form of label keys, with a domain on a pod, and orphan excludes foregroundDeletion.",
+		Summary: "Finalizers have the form of label keys, with a domain on a built-in kind, and orphan excludes " +
+			"foregroundDeletion.",
 		Remedy:  "Write a name such as example.com/cleanup.",
 		Example: "# NodePool\nmetadata: {finalizers: [clean up]}",
 	})
@@ -42,7 +43,8 @@ var (
 		ID: "metadata.owner-references", Stage: report.Admission,
 		Summary: "An owner reference has an apiVersion, kind, name and uid, and at most one is the controller.",
 		Remedy:  "Copy the four fields from the owner.",
-		Example: "# NodeClaim\nmetadata: {ownerReferences: [{apiVersion: karpenter.sh/v1, kind: NodePool, name: batch}]}",
+		Example: "# NodeClaim\n" +
+			"metadata: {ownerReferences: [{apiVersion: karpenter.sh/v1, kind: NodePool, name: batch}]}",
 	})
 )
 
@@ -153,8 +155,10 @@ func validatePrefix(at report.Field, prefix string) {
 func ValidateCoreFinalizers(at report.Field, finalizers []string) {
 	validateFinalizers(at, finalizers)
 	for i, name := range finalizers {
-		if label.Name.Fault(name) == "" && name != "kubernetes" && name != "orphan" && name != "foregroundDeletion" {
-			at.Index(i).Report(finalizerRule, "%q has no domain, which this finalizer needs; write one such as example.com/cleanup", name)
+		isStandard := name == "kubernetes" || name == "orphan" || name == "foregroundDeletion"
+		if label.Name.Fault(name) == "" && !isStandard {
+			at.Index(i).Report(finalizerRule,
+				"%q has no domain, which this finalizer needs; write one such as example.com/cleanup", name)
 		}
 	}
 }
@@ -175,7 +179,8 @@ func validateOwners(at report.Field, owners []*kubev1.OwnerReference) {
 	for i, owner := range owners {
 		at := at.Index(i)
 		version := owner.GetApiVersion()
-		if at.Needs(ownerRule, "apiVersion", version) && (strings.Count(version, "/") > 1 || strings.HasSuffix(version, "/")) {
+		at.Needs(ownerRule, "apiVersion", version)
+		if strings.Count(version, "/") > 1 || strings.HasSuffix(version, "/") {
 			at.Child("apiVersion").Report(ownerRule, "%q is not a version; write one such as v1 or batch/v1", version)
 		}
 		at.Needs(ownerRule, "kind", owner.GetKind())
@@ -185,8 +190,9 @@ func validateOwners(at report.Field, owners []*kubev1.OwnerReference) {
 			at.Child("kind").Report(ownerRule, "an Event cannot own anything; name another owner")
 		}
 		if owner.GetController() {
+			controller = cmp.Or(controller, owner)
 			// The API server drops an exact repeat.
-			if controller = cmp.Or(controller, owner); !proto.Equal(controller, owner) {
+			if !proto.Equal(controller, owner) {
 				at.Child("controller").Report(ownerRule, "an earlier owner is already the controller; keep one")
 			}
 		}

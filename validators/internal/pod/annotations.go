@@ -34,28 +34,34 @@ func (c *checker) validateAnnotations() {
 	for _, container := range c.containers() {
 		containers[container.GetName()] = container
 	}
+	at := c.root.Child("metadata").Child("annotations")
 	for key, value := range c.Annotations {
-		at := c.root.Child("metadata").Child("annotations").Key(key)
-		if name, ok := strings.CutPrefix(key, appArmorKeyPrefix); ok {
-			c.validateAppArmorAnnotation(at, name, value, containers[name])
-		} else if name, ok := strings.CutPrefix(key, seccompKeyPrefix); ok {
-			validateSeccompAnnotation(at, value, containers[name].GetSecurityContext().GetSeccompProfile())
-		}
-		switch key {
-		case podSeccompKey:
-			validateSeccompAnnotation(at, value, c.Spec.GetSecurityContext().GetSeccompProfile())
-		case deletionCostKey:
-			if _, err := strconv.ParseInt(value, 10, 32); err != nil || value[0] == '+' || value[0] == '0' && value != "0" {
-				at.Report(annotationRule, "%q is not a cost; write a whole number that fits 32 bits", value)
-			}
-		case mirrorKey:
-			if c.Spec.GetNodeName() == "" {
-				at.OnKey().Report(annotationRule, "only a kubelet's mirror pods have this annotation; remove it")
-			}
-		case tolerationsKey:
-			validateTolerationsAnnotation(at, value)
+		_, name, _ := strings.Cut(key, "/")
+		switch {
+		case strings.HasPrefix(key, appArmorKeyPrefix):
+			c.validateAppArmorAnnotation(at.Key(key), name, value, containers[name])
+		case strings.HasPrefix(key, seccompKeyPrefix):
+			validateSeccompAnnotation(at.Key(key), value, containers[name].GetSecurityContext().GetSeccompProfile())
+		case key == podSeccompKey:
+			validateSeccompAnnotation(at.Key(key), value, c.Spec.GetSecurityContext().GetSeccompProfile())
+		case key == deletionCostKey && !isCost(value):
+			at.Key(key).Report(annotationRule, "%q is not a cost; write a whole number that fits 32 bits", value)
+		case key == mirrorKey && c.Spec.GetNodeName() == "":
+			at.Key(key).OnKey().Report(annotationRule, "only a kubelet's mirror pods have this annotation; remove it")
+		case key == tolerationsKey:
+			validateTolerationsAnnotation(at.Key(key), value)
 		}
 	}
+}
+
+// IsFixedAnnotation reports whether an annotation of a stored pod cannot be added, changed or removed.
+func IsFixedAnnotation(key string) bool {
+	return key == mirrorKey || strings.HasPrefix(key, appArmorKeyPrefix)
+}
+
+func isCost(text string) bool {
+	_, err := strconv.ParseInt(text, 10, 32)
+	return err == nil && (text == "0" || text[0] != '+' && text[0] != '0')
 }
 
 func validateTolerationsAnnotation(at report.Field, value string) {
@@ -69,45 +75,58 @@ func validateTolerationsAnnotation(at report.Field, value string) {
 	for _, t := range tolerations {
 		item := at.Derived()
 		item.MadeFrom(at)
-		validateToleration(item, &kubev1.Toleration{Key: t.Key, Operator: t.Operator, Value: t.Value, Effect: t.Effect, TolerationSeconds: t.TolerationSeconds})
+		validateToleration(item, &kubev1.Toleration{
+			Key: t.Key, Operator: t.Operator, Value: t.Value, Effect: t.Effect, TolerationSeconds: t.TolerationSeconds,
+		})
 	}
 }
 
-// profileOf turns an annotation's value into a profile's type and local name. The type is "" if there is none.
-func profileOf(annotation string) (kind, local string) {
-	if local, ok := strings.CutPrefix(annotation, "localhost/"); ok {
-		return localhost, local
+// profile is a seccomp or an AppArmor profile. Its kind is empty if there is none.
+type profile struct{ kind, local string }
+
+func profileOf(annotation string) profile {
+	switch local, isLocal := strings.CutPrefix(annotation, "localhost/"); {
+	case isLocal:
+		return profile{localhost, local}
+	case annotation == "runtime/default":
+		return profile{kind: "RuntimeDefault"}
+	case annotation == "unconfined":
+		return profile{kind: "Unconfined"}
 	}
-	return map[string]string{"runtime/default": "RuntimeDefault", "unconfined": "Unconfined"}[annotation], ""
+	return profile{}
 }
 
 const profileWords = "runtime/default, unconfined or localhost/NAME"
 
 func validateSeccompAnnotation(at report.Field, value string, field *kubev1.SeccompProfile) {
+	annotated := profileOf(value)
 	if value == "docker/default" {
-		value = "runtime/default"
+		annotated = profileOf("runtime/default")
 	}
-	switch kind, local := profileOf(value); {
-	case kind == "":
+	if annotated.kind == "" {
 		at.Report(profileRule, "%q is not a profile; write %s", value, profileWords)
-	case validateRelativePath(at, profileRule, local) && field != nil && (field.GetType() != kind || field.GetLocalhostProfile() != local):
+		return
+	}
+	valid := validateRelativePath(at, profileRule, annotated.local)
+	if valid && field != nil && annotated != (profile{field.GetType(), field.GetLocalhostProfile()}) {
 		at.Report(profileRule, "%q differs from the seccompProfile field; remove the annotation", value)
 	}
 }
 
 func (c *checker) validateAppArmorAnnotation(at report.Field, name, value string, container *kubev1.Container) {
-	kind, local := profileOf(value)
+	annotated := profileOf(value)
 	field := container.GetSecurityContext().GetAppArmorProfile()
-	// A valid annotation is copied to a container that has no profile, and so overrides the pod's.
-	if field == nil && (kind == "" || kind == localhost && !isAppArmorName(local)) {
+	// In a pod, a valid annotation is copied to a container that has no profile, and so overrides the pod's.
+	isValid := annotated.kind != "" && (annotated.kind != localhost || isAppArmorName(annotated.local))
+	if field == nil && (c.isTemplate || !isValid) {
 		field = c.Spec.GetSecurityContext().GetAppArmorProfile()
 	}
 	switch {
 	case container == nil:
 		at.OnKey().Report(profileRule, "the pod has no container %q; mend the key", name)
-	case kind == "" && value != "":
+	case annotated.kind == "" && value != "":
 		at.Report(profileRule, "%q is not a profile; write %s", value, profileWords)
-	case field != nil && (field.GetType() != kind || field.GetLocalhostProfile() != local):
+	case field != nil && annotated != (profile{field.GetType(), field.GetLocalhostProfile()}):
 		at.Report(profileRule, "%q differs from the appArmorProfile field; remove the annotation", value)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
-	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
@@ -46,30 +46,47 @@ func isSidecar(initContainer *kubev1.Container) bool {
 }
 
 func (c *checker) validateContainers() {
-	names := map[string]bool{}
+	names := taken{}
 	for i, container := range c.Spec.GetContainers() {
 		at := c.at.Child("containers").Index(i)
 		c.validateContainer(at, container, names)
+		validateRestart(at, container, false)
 		c.validateHandlers(at, container)
 	}
 	for i, container := range c.Spec.GetInitContainers() {
 		at := c.at.Child("initContainers").Index(i)
 		c.validateContainer(at, container, names)
+		validateRestart(at, container, true)
 		if isSidecar(container) {
 			c.validateHandlers(at, container)
 		} else if at.Child("restartPolicy").Intact() {
-			forbid(at, initRule, "in an init container without restartPolicy: Always",
-				choice{"lifecycle", container.Lifecycle != nil},
-				choice{"livenessProbe", container.LivenessProbe != nil},
-				choice{"readinessProbe", container.ReadinessProbe != nil},
-				choice{"startupProbe", container.StartupProbe != nil})
+			validateRunsOnce(at, container)
 		}
 	}
 }
 
-func (c *checker) validateContainer(at report.Field, container *kubev1.Container, names map[string]bool) {
-	if name := container.GetName(); at.Needs(containerNameRule, "name", name) && label.DNSLabel.Validate(at.Child("name"), containerNameRule, name) {
-		once(at.Child("name"), containerNameRule, names, name)
+// validateRunsOnce checks an init container that is no sidecar.
+func validateRunsOnce(at report.Field, container *kubev1.Container) {
+	const when = "in an init container without restartPolicy: Always"
+	// A lifecycle that has only a stopSignal is dropped with it.
+	hooks := container.GetLifecycle()
+	isDropped := hooks != nil && hooks.StopSignal != nil && hooks.PostStart == nil && hooks.PreStop == nil
+	forbid(at, initRule, when,
+		choice{"lifecycle", hooks != nil && !isDropped},
+		choice{"livenessProbe", container.LivenessProbe != nil},
+		choice{"readinessProbe", container.ReadinessProbe != nil},
+		choice{"startupProbe", container.StartupProbe != nil})
+	for i, policy := range container.GetResizePolicy() {
+		if policy.GetRestartPolicy() == "RestartContainer" {
+			at := at.Child("resizePolicy").Index(i).Child("restartPolicy").OnlyIn(kubeversion.NoRestartOnInitResize)
+			at.Suggest(initRule, "NotRequired", "RestartContainer cannot be set %s; write NotRequired", when)
+		}
+	}
+}
+
+func (c *checker) validateContainer(at report.Field, container *kubev1.Container, names taken) {
+	if validateName(at, containerNameRule, container.GetName()) {
+		names.add(at.Child("name"), containerNameRule, container.GetName())
 	}
 	c.validateImage(at, container)
 	if policy := container.GetTerminationMessagePolicy(); policy != "" {
@@ -77,10 +94,10 @@ func (c *checker) validateContainer(at report.Field, container *kubev1.Container
 	}
 	c.validateResizePolicy(at, container)
 	validatePorts(at, container.GetPorts())
-	validateEnv(at, container)
+	c.validateEnv(at, container)
 	c.validateMounts(at, container)
 	if container.Resources != nil {
-		c.validateResources(at.Child("resources"), container.GetResources(), containerResourceFault)
+		c.validateResources(at.Child("resources"), container.GetResources(), ResourceNameFault)
 	}
 	if container.SecurityContext != nil {
 		c.validateContainerSecurity(at.Child("securityContext"), container.GetSecurityContext())
@@ -90,9 +107,11 @@ func (c *checker) validateContainer(at report.Field, container *kubev1.Container
 func (c *checker) validateImage(at report.Field, container *kubev1.Container) {
 	image := container.GetImage()
 	switch trimmed := strings.TrimSpace(image); {
-	case !at.Needs(imageRule, "image", image):
+	case image == "":
+		at.Needs(imageRule, "image", image)
 	case trimmed != image:
-		at.In(c.podStage).Child("image").Suggest(imageRule, trimmed, "%q has space around it; remove that", image)
+		imageAt := at.In(c.podStage).Child("image").Certain()
+		imageAt.Suggest(imageRule, trimmed, "%q has space around it; remove that", image)
 	case report.Placeholder(image) != "":
 		at.Child("image").Report(imagePlaceholderRule, "no node can pull %q", image)
 	}
@@ -102,16 +121,18 @@ func (c *checker) validateImage(at report.Field, container *kubev1.Container) {
 }
 
 func (c *checker) validateResizePolicy(at report.Field, container *kubev1.Container) {
-	resources := map[string]bool{}
+	resources := taken{}
 	for i, policy := range container.GetResizePolicy() {
 		at := at.Child("resizePolicy").Index(i)
 		if at.Child("resourceName").OneOf(policyRule, policy.GetResourceName(), "cpu", "memory") {
-			once(at.Child("resourceName"), policyRule, resources, policy.GetResourceName())
+			resources.add(at.Child("resourceName"), policyRule, policy.GetResourceName())
 		}
+		at = at.Child("restartPolicy")
 		restart := policy.GetRestartPolicy()
-		if at.Child("restartPolicy").OneOf(policyRule, restart, "NotRequired", "RestartContainer") &&
-			restart != "NotRequired" && c.Spec.GetRestartPolicy() == "Never" {
-			at.Child("restartPolicy").Suggest(policyRule, "NotRequired", "the pod's restart policy is Never, so a resize cannot restart it; write NotRequired")
+		at.OneOf(policyRule, restart, "NotRequired", "RestartContainer")
+		if restart == "RestartContainer" && c.Spec.GetRestartPolicy() == "Never" {
+			at.Suggest(policyRule, "NotRequired",
+				"the pod's restart policy is Never, so a resize cannot restart it; write NotRequired")
 		}
 	}
 }

@@ -1,14 +1,18 @@
 package pod
 
 import (
+	"cmp"
+
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
 var (
 	mountVolumeRule = report.Declare(report.Rule{
 		ID: "pod.mount.volume", Stage: report.Launch,
-		Summary: "A mount or a device names one of the pod's volumes. A device's volume is a claim, and is not mounted too.",
+		Summary: "A mount or a device names one of the pod's volumes. A device's volume is a claim, and is not " +
+			"mounted too.",
 		Remedy:  "Add the volume, or mend the name.",
 		Example: "# PodSpec\ncontainers: [{name: app, image: app, volumeMounts: [{name: cache, mountPath: /cache}]}]",
 	})
@@ -16,70 +20,93 @@ var (
 		ID: "pod.mount.path", Stage: report.Launch,
 		Summary: "No two mounts of a container share a path, and a subPath stays inside its volume.",
 		Remedy:  "Mount it elsewhere. Write a subPath with no leading '/' and no \"..\".",
-		Example: "# PodSpec\n{volumes: [{name: data}], containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data, subPath: /train}]}]}",
+		Example: "# PodSpec\n" +
+			"{volumes: [{name: data}], containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: " +
+			"/data, subPath: /train}]}]}",
 	})
 	mountModeRule = report.Declare(report.Rule{
 		ID: "pod.mount.mode", Stage: report.Launch,
-		Summary: "Bidirectional propagation needs a privileged container, and recursiveReadOnly needs a read-only mount with no propagation.",
-		Remedy:  "Remove the option, or meet its condition.",
-		Example: "# PodSpec\n{volumes: [{name: data}], containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data, mountPropagation: Bidirectional}]}]}",
+		Summary: "Bidirectional propagation needs a privileged container, and recursiveReadOnly needs a read-only " +
+			"mount with no propagation.",
+		Remedy: "Remove the option, or meet its condition.",
+		Example: "# PodSpec\n" +
+			"{volumes: [{name: data}], containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: " +
+			"/data, mountPropagation: Bidirectional}]}]}",
 	})
 )
 
 func (c *checker) validateMounts(at report.Field, container *kubev1.Container) {
-	paths, mounted := map[string]bool{}, map[string]bool{}
+	paths, mounted := taken{}, taken{}
 	for i, mount := range container.GetVolumeMounts() {
-		if c.volumes[mount.GetName()].GetImage() != nil {
-			continue
-		}
 		at := at.Child("volumeMounts").Index(i)
-		c.findVolume(at, mount.GetName())
-		mounted[mount.GetName()] = true
+		if c.imageVolumes[mount.GetName()] {
+			at = at.OnlyIn(kubeversion.ImageVolumes)
+		}
+		c.findVolume(at, "name", mount.GetName())
+		mounted[mount.GetName()] = at.Kubernetes()
 		if at.Needs(mountPathRule, "mountPath", mount.GetMountPath()) {
-			once(at.Child("mountPath"), mountPathRule, paths, mount.GetMountPath())
+			paths.add(at.Child("mountPath"), mountPathRule, mount.GetMountPath())
 		}
-		if atMostOne(at, mountPathRule, choice{"subPath", mount.GetSubPath() != ""}, choice{"subPathExpr", mount.GetSubPathExpr() != ""}) {
-			validateRelativePath(at.Child("subPath"), mountPathRule, mount.GetSubPath())
-			validateRelativePath(at.Child("subPathExpr"), mountPathRule, mount.GetSubPathExpr())
-		}
-		validateMountMode(at, mount, container.GetSecurityContext().GetPrivileged())
+		validateSubPath(at, mount)
+		validatePropagation(at, mount, container.GetSecurityContext().GetPrivileged())
+		validateRecursiveReadOnly(at, mount)
+		warnIfSet(at, choice{"bindMountOptions", len(mount.GetBindMountOptions()) > 0})
 	}
 	for i, device := range container.GetVolumeDevices() {
-		at := at.Child("volumeDevices").Index(i)
-		if volume := c.findVolume(at, device.GetName()); volume != nil && volume.PersistentVolumeClaim == nil && volume.Ephemeral == nil {
-			at.Child("name").Report(mountVolumeRule, "volume %q is not a claim, so it cannot be a block device", device.GetName())
-		}
-		once(at.Child("name"), mountVolumeRule, mounted, device.GetName())
-		if path := device.GetDevicePath(); at.Needs(mountPathRule, "devicePath", path) && validateNoBacksteps(at.Child("devicePath"), mountPathRule, path) {
-			once(at.Child("devicePath"), mountPathRule, paths, path)
-		}
+		c.validateDevice(at.Child("volumeDevices").Index(i), device, paths, mounted)
 	}
 }
 
-func (c *checker) findVolume(at report.Field, name string) *kubev1.Volume {
+func (c *checker) validateDevice(at report.Field, device *kubev1.VolumeDevice, paths, mounted taken) {
+	name, path := device.GetName(), device.GetDevicePath()
+	volume := c.findVolume(at, "name", name)
+	if volume != nil && volume.PersistentVolumeClaim == nil && volume.Ephemeral == nil {
+		at.Child("name").Report(mountVolumeRule, "volume %q is not a claim, so it cannot be a block device", name)
+	}
+	mounted.add(at.Child("name"), mountVolumeRule, name)
+	if at.Needs(mountPathRule, "devicePath", path) {
+		validateNoBacksteps(at.Child("devicePath"), mountPathRule, path)
+		paths.add(at.Child("devicePath"), mountPathRule, path)
+	}
+}
+
+// findVolume returns the volume whose name is in the given field, or reports that there is none.
+func (c *checker) findVolume(at report.Field, field, name string) *kubev1.Volume {
 	volume := c.volumes[name]
-	if volume != nil && volume.Image == nil {
-		return volume
-	}
-	if at.Needs(mountVolumeRule, "name", name) && c.volumeNamesIntact {
+	if volume == nil && at.Needs(mountVolumeRule, field, name) && c.volumeNamesIntact {
 		meant := report.NearestKey(at, name, c.volumes)
-		at.Child("name").Suggest(mountVolumeRule, meant, "the pod has no volume %q; add it, or mend the name", name)
+		at.Child(field).Suggest(mountVolumeRule, meant, "the pod has no volume %q; add it, or mend the name", name)
 	}
-	return nil
+	return volume
 }
 
-func validateMountMode(at report.Field, mount *kubev1.VolumeMount, privileged bool) {
-	propagation := mount.GetMountPropagation()
-	if mount.MountPropagation != nil && at.Child("mountPropagation").OneOf(mountModeRule, propagation, "None", "HostToContainer", "Bidirectional") &&
-		propagation == "Bidirectional" && !privileged {
-		at.Child("mountPropagation").Report(mountModeRule, "Bidirectional needs a privileged container; write HostToContainer, or make it privileged")
+func validateSubPath(at report.Field, mount *kubev1.VolumeMount) {
+	path, expression := mount.GetSubPath(), mount.GetSubPathExpr()
+	if atMostOne(at, mountPathRule, choice{"subPath", path != ""}, choice{"subPathExpr", expression != ""}) {
+		validateRelativePath(at.Child("subPath"), mountPathRule, path)
+		validateRelativePath(at.Child("subPathExpr"), mountPathRule, expression)
 	}
+}
+
+func validatePropagation(at report.Field, mount *kubev1.VolumeMount, privileged bool) {
+	if mount.MountPropagation == nil {
+		return
+	}
+	at = at.Child("mountPropagation")
+	at.OneOf(mountModeRule, mount.GetMountPropagation(), "None", "HostToContainer", "Bidirectional")
+	if mount.GetMountPropagation() == "Bidirectional" && !privileged {
+		at.Report(mountModeRule, "Bidirectional needs a privileged container; write HostToContainer, or make it one")
+	}
+}
+
+func validateRecursiveReadOnly(at report.Field, mount *kubev1.VolumeMount) {
 	if mount.RecursiveReadOnly == nil {
 		return
 	}
-	at = at.Child("recursiveReadOnly")
-	if mode := mount.GetRecursiveReadOnly(); at.OneOf(mountModeRule, mode, "Disabled", "IfPossible", "Enabled") && mode != "Disabled" &&
-		(!mount.GetReadOnly() || propagation != "" && propagation != "None") {
+	at, mode := at.Child("recursiveReadOnly"), mount.GetRecursiveReadOnly()
+	known := at.OneOf(mountModeRule, mode, "Disabled", "IfPossible", "Enabled")
+	propagates := cmp.Or(mount.GetMountPropagation(), "None") != "None"
+	if known && mode != "Disabled" && (!mount.GetReadOnly() || propagates) {
 		at.Report(mountModeRule, "%s needs readOnly: true and no mountPropagation", mode)
 	}
 }

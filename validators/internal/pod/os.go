@@ -16,47 +16,70 @@ var osRule = report.Declare(report.Rule{
 	Example: "# PodSpec\n{os: {name: windows}, securityContext: {runAsUser: 1000}}",
 })
 
+const (
+	inLinuxPod   = "in a Linux pod"
+	inWindowsPod = "in a Windows pod"
+)
+
 func (c *checker) validateOS() {
 	c.validateHostProcess()
-	if c.Spec.Os == nil || !c.at.Child("os").Child("name").OneOf(osRule, c.Spec.GetOs().GetName(), "linux", "windows") {
+	if c.Spec.Os == nil {
 		return
 	}
-	if c.Spec.GetOs().GetName() == "windows" {
+	switch name := c.Spec.GetOs().GetName(); name {
+	case "linux":
+		forbidWindowsOptions(c.at, c.Spec.GetSecurityContext())
+		for at, container := range c.containers() {
+			forbidWindowsOptions(at, container.GetSecurityContext())
+		}
+	case "windows":
 		c.forbidLinuxSettings()
-		return
-	}
-	const when = "in a Linux pod"
-	forbid(c.at.Child("securityContext"), osRule, when, choice{"windowsOptions", c.Spec.GetSecurityContext().GetWindowsOptions() != nil})
-	for at, container := range c.containers() {
-		forbid(at.Child("securityContext"), osRule, when, choice{"windowsOptions", container.GetSecurityContext().GetWindowsOptions() != nil})
+		for at, container := range c.containers() {
+			forbidLinuxSecurity(at.Child("securityContext"), OrEmpty(container.GetSecurityContext()))
+		}
+	default:
+		c.at.Child("os").Child("name").OneOf(osRule, name, "linux", "windows")
 	}
 }
 
+func forbidWindowsOptions(at report.Field, context sharedSecurity) {
+	forbid(at.Child("securityContext"), osRule, inLinuxPod, choice{"windowsOptions", context.GetWindowsOptions() != nil})
+}
+
 func (c *checker) forbidLinuxSettings() {
-	const when = "in a Windows pod"
-	spec := c.Spec
-	forbid(c.at, osRule, when, choice{"hostUsers", spec.HostUsers != nil}, choice{"hostPID", spec.GetHostPid()},
-		choice{"hostIPC", spec.GetHostIpc()}, choice{"shareProcessNamespace", spec.ShareProcessNamespace != nil},
+	spec, context := c.Spec, OrEmpty(c.Spec.GetSecurityContext())
+	forbid(c.at, osRule, inWindowsPod,
+		choice{"hostPID", spec.GetHostPid()},
+		choice{"hostIPC", spec.GetHostIpc()},
+		choice{"hostUsers", spec.HostUsers != nil},
+		choice{"shareProcessNamespace", spec.ShareProcessNamespace != nil},
 		choice{"resources", spec.Resources != nil})
-	if s := spec.GetSecurityContext(); s != nil {
-		forbid(c.at.Child("securityContext"), osRule, when,
-			choice{"appArmorProfile", s.AppArmorProfile != nil}, choice{"seLinuxOptions", s.SeLinuxOptions != nil},
-			choice{"seccompProfile", s.SeccompProfile != nil}, choice{"fsGroup", s.FsGroup != nil},
-			choice{"fsGroupChangePolicy", s.FsGroupChangePolicy != nil}, choice{"sysctls", len(s.GetSysctls()) > 0},
-			choice{"runAsUser", s.RunAsUser != nil}, choice{"runAsGroup", s.RunAsGroup != nil},
-			choice{"supplementalGroups", len(s.GetSupplementalGroups()) > 0},
-			choice{"supplementalGroupsPolicy", s.SupplementalGroupsPolicy != nil}, choice{"seLinuxChangePolicy", s.SeLinuxChangePolicy != nil})
-	}
-	for at, container := range c.containers() {
-		if s := container.GetSecurityContext(); s != nil {
-			forbid(at.Child("securityContext"), osRule, when,
-				choice{"appArmorProfile", s.AppArmorProfile != nil}, choice{"seLinuxOptions", s.SeLinuxOptions != nil},
-				choice{"seccompProfile", s.SeccompProfile != nil}, choice{"capabilities", s.Capabilities != nil},
-				choice{"readOnlyRootFilesystem", s.ReadOnlyRootFilesystem != nil}, choice{"privileged", s.Privileged != nil},
-				choice{"allowPrivilegeEscalation", s.AllowPrivilegeEscalation != nil}, choice{"procMount", s.ProcMount != nil},
-				choice{"runAsUser", s.RunAsUser != nil}, choice{"runAsGroup", s.RunAsGroup != nil})
-		}
-	}
+	forbid(c.at.Child("securityContext"), osRule, inWindowsPod,
+		choice{"appArmorProfile", context.AppArmorProfile != nil},
+		choice{"seLinuxOptions", context.SeLinuxOptions != nil},
+		choice{"seccompProfile", context.SeccompProfile != nil},
+		choice{"fsGroup", context.FsGroup != nil},
+		choice{"fsGroupChangePolicy", context.FsGroupChangePolicy != nil},
+		choice{"sysctls", len(context.GetSysctls()) > 0},
+		choice{"runAsUser", context.RunAsUser != nil},
+		choice{"runAsGroup", context.RunAsGroup != nil},
+		choice{"supplementalGroups", len(context.GetSupplementalGroups()) > 0},
+		choice{"supplementalGroupsPolicy", context.SupplementalGroupsPolicy != nil},
+		choice{"seLinuxChangePolicy", context.SeLinuxChangePolicy != nil})
+}
+
+func forbidLinuxSecurity(at report.Field, context *kubev1.SecurityContext) {
+	forbid(at, osRule, inWindowsPod,
+		choice{"appArmorProfile", context.AppArmorProfile != nil},
+		choice{"seLinuxOptions", context.SeLinuxOptions != nil},
+		choice{"seccompProfile", context.SeccompProfile != nil},
+		choice{"capabilities", context.Capabilities != nil},
+		choice{"readOnlyRootFilesystem", context.ReadOnlyRootFilesystem != nil},
+		choice{"privileged", context.Privileged != nil},
+		choice{"allowPrivilegeEscalation", context.AllowPrivilegeEscalation != nil},
+		choice{"procMount", context.ProcMount != nil},
+		choice{"runAsUser", context.RunAsUser != nil},
+		choice{"runAsGroup", context.RunAsGroup != nil})
 }
 
 func hostProcess(context sharedSecurity) *bool {
@@ -74,14 +97,17 @@ func (c *checker) validateHostProcess() {
 		if own == nil {
 			own = inPod
 		} else if inPod != nil && *own != *inPod {
-			at.Child("securityContext").Child("windowsOptions").Child("hostProcess").Report(osRule, "this differs from the pod's hostProcess; make them agree")
+			at.Child("securityContext").Child("windowsOptions").Child("hostProcess").Report(osRule,
+				"this differs from the pod's hostProcess; make them agree")
 		}
-		if all++; own != nil && *own {
+		all++
+		if own != nil && *own {
 			onHost++
 		}
 	}
 	if onHost > 0 && onHost < all {
-		c.at.Child("containers").Report(osRule, "some containers are host processes and some are not; set hostProcess for all")
+		c.at.Child("containers").Report(osRule,
+			"some containers are host processes and some are not; set hostProcess for all")
 	}
 	if onHost > 0 && !c.Spec.GetHostNetwork() {
 		c.at.Child("hostNetwork").Suggest(osRule, "true", "host processes need hostNetwork: true")
@@ -93,7 +119,8 @@ func validateWindowsOptions(at report.Field, options *kubev1.WindowsSecurityCont
 	if options.GmsaCredentialSpecName != nil {
 		label.Subdomain.Validate(at.Child("gmsaCredentialSpecName"), osRule, options.GetGmsaCredentialSpecName())
 	}
-	if size := len(options.GetGmsaCredentialSpec()); options.GmsaCredentialSpec != nil && (size == 0 || size > maxCredentialSpec) {
+	size := len(options.GetGmsaCredentialSpec())
+	if options.GmsaCredentialSpec != nil && (size == 0 || size > maxCredentialSpec) {
 		at.Child("gmsaCredentialSpec").Report(osRule, "the spec takes %d bytes; write 1 to %d", size, maxCredentialSpec)
 	}
 	if name := options.GetRunAsUserName(); options.RunAsUserName != nil && !isWindowsUser(name) {
@@ -102,16 +129,23 @@ func validateWindowsOptions(at report.Field, options *kubev1.WindowsSecurityCont
 }
 
 func isWindowsUser(name string) bool {
-	const maxUser, maxNetBIOS, maxDomain = 104, 15, 255
+	const maxUser = 104
 	domain, user, qualified := strings.Cut(name, `\`)
 	if !qualified {
 		user = name
 	}
-	if len(user) > maxUser || strings.Trim(user, ". ") == "" || strings.ContainsAny(user, `"/\:;|=,+*?<>@[]`) ||
-		strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == 0x7f }) {
-		return false
-	}
-	isNetBIOS := domain != "" && domain[0] != '.' && len([]rune(domain)) <= maxNetBIOS && !strings.ContainsAny(domain, `/:*?"<>|`)
-	return !qualified || isNetBIOS || len(domain) <= maxDomain &&
-		!slices.ContainsFunc(strings.Split(strings.ToLower(domain), "."), func(part string) bool { return label.DNSLabel.Fault(part) != "" })
+	hasControl := strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == 0x7f })
+	isUser := len(user) <= maxUser && strings.Trim(user, ". ") != "" && !strings.ContainsAny(user, `"/\:;|=,+*?<>@[]`)
+	return isUser && !hasControl && (!qualified || isNetBIOSName(domain) || isWindowsDomain(domain))
+}
+
+func isNetBIOSName(name string) bool {
+	const maxLength = 15
+	return name != "" && name[0] != '.' && len([]rune(name)) <= maxLength && !strings.ContainsAny(name, `/:*?"<>|`)
+}
+
+func isWindowsDomain(name string) bool {
+	const maxLength = 255
+	isBadPart := func(part string) bool { return label.DNSLabel.Fault(part) != "" }
+	return len(name) <= maxLength && !slices.ContainsFunc(strings.Split(strings.ToLower(name), "."), isBadPart)
 }

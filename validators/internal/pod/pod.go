@@ -1,11 +1,8 @@
-// Package pod holds what Kubernetes 1.34, with its default feature gates, refuses in a new pod.
-// Jobs derive their pods and pass them here.
+// Package pod holds what Kubernetes, with its default feature gates, refuses in a pod and in a pod's template.
 package pod
 
 import (
-	"cmp"
 	"iter"
-	"math"
 	"reflect"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
@@ -14,22 +11,7 @@ import (
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
-var (
-	referenceRule = report.Declare(report.Rule{
-		ID: "pod.reference", Stage: report.Launch,
-		Summary: "A service account, priority class, runtime class, node or resource claim is given by a valid name.",
-		Remedy:  "Use lower-case letters, digits, '-' and '.'.",
-		Example: "# PodSpec\npriorityClassName: High",
-	})
-	settingRule = report.Declare(report.Rule{
-		ID: "pod.setting", Stage: report.Launch,
-		Summary: "A pod's deadline, preemption policy, gates and claims have valid values, and it has no ephemeral containers.",
-		Remedy:  "Write a value that the message allows, or remove the field.",
-		Example: "# PodSpec\nactiveDeadlineSeconds: 0",
-	})
-)
-
-// Pod is a pod as its operator sends it to the API server.
+// Pod is a pod as it is sent to the API server.
 type Pod struct {
 	// Name is empty if it is generated.
 	Name        string
@@ -37,6 +19,8 @@ type Pod struct {
 	Annotations map[string]string
 	Finalizers  []string
 	Spec        *kubev1.PodSpec
+	// Admitted says that the API server has made its own changes to the pod already, as it has to one that is stored.
+	Admitted bool
 }
 
 // Role is a group of like pods.
@@ -45,6 +29,12 @@ type Role struct {
 	Count int32
 	// PerNode says that each node gets one such pod, as from a DaemonSet. Count is then 1.
 	PerNode bool
+	// Exists says that the object is the pod itself, and not a template for pods.
+	Exists bool
+	// Finished says that such a pod has succeeded or failed, and takes no room any more.
+	Finished bool
+	// Follows says that the role starts only when others have finished, so their pods do not add up.
+	Follows bool
 	Pod     Pod
 	// At is where the user describes the role. It lives only as long as its report.
 	At report.Field
@@ -55,13 +45,15 @@ type checker struct {
 	Pod
 	// root has the fields metadata and spec; at is the latter.
 	root, at report.Field
-	// isTemplate says that the API server sees a template first. podStage is where it sees the pod itself.
-	isTemplate bool
-	podStage   report.Stage
-	volumes    map[string]*kubev1.Volume
+	// isTemplate says that what the API server sees at stage is a template. At podStage it sees the pod itself.
+	isTemplate      bool
+	stage, podStage report.Stage
+	volumes         map[string]*kubev1.Volume
+	// imageVolumes holds the names of those volumes that some releases drop.
+	imageVolumes map[string]bool
 	// volumeNamesIntact says that no volume lost its name to another mistake.
 	volumeNamesIntact bool
-	claims            map[string]bool
+	claims            taken
 }
 
 // Validate is ValidateAt the launch, for a caller that checks the restart policy and that there is a container.
@@ -89,32 +81,25 @@ func ValidateTemplate(root report.Field, stage report.Stage, pod Pod) {
 func newChecker(root report.Field, stage report.Stage, pod Pod) checker {
 	root = root.In(stage)
 	pod.Spec = OrEmpty(pod.Spec)
-	return checker{Pod: pod, root: root, at: root.Child("spec"), podStage: stage}
-}
-
-func (c *checker) validateEssentials() {
-	if len(c.Spec.GetContainers()) == 0 {
-		c.at.Child("containers").Report(settingRule, "the pod has no container; add one")
-	}
-	if policy := c.Spec.GetRestartPolicy(); policy != "" {
-		c.at.Child("restartPolicy").OneOf(settingRule, policy, "Always", "OnFailure", "Never")
-	}
+	return checker{Pod: pod, root: root, at: root.Child("spec"), stage: stage, podStage: stage}
 }
 
 func (c *checker) validate() {
-	root, pod := c.root, c.Pod
-	label.Validate(root.Child("metadata").Child("labels"), pod.Labels)
-	meta.ValidateAnnotations(root.Child("metadata").Child("annotations"), pod.Annotations)
-	meta.ValidateCoreFinalizers(root.In(c.podStage).Child("metadata").Child("finalizers"), pod.Finalizers)
+	metadata := c.root.Child("metadata")
+	label.Validate(metadata.Child("labels"), c.Labels)
+	meta.ValidateAnnotations(metadata.Child("annotations"), c.Annotations)
+	meta.ValidateCoreFinalizers(metadata.In(c.podStage).Child("finalizers"), c.Finalizers)
 	c.validateAnnotations()
 	c.validateVolumes()
 	c.validateClaims()
 	c.validateContainers()
 	c.validatePodResources()
-	c.validateNetwork()
+	c.validateHostPorts()
+	c.validateDNS()
 	c.validateScheduling()
 	c.validatePodSecurity()
 	c.validateOS()
+	c.validateReferences()
 	c.validateSettings()
 }
 
@@ -154,68 +139,6 @@ func (c *checker) containers() iter.Seq2[report.Field, *kubev1.Container] {
 			if !yield(c.at.Child("containers").Index(i), container) {
 				return
 			}
-		}
-	}
-}
-
-func (c *checker) validateSettings() {
-	at, spec := c.at, c.Spec
-	if account := cmp.Or(spec.GetServiceAccountName(), spec.GetServiceAccount()); account != "" {
-		field := "serviceAccountName"
-		if spec.GetServiceAccountName() == "" {
-			field = "serviceAccount"
-		}
-		label.Subdomain.Validate(at.Child(field), referenceRule, account)
-	}
-	if name := spec.GetPriorityClassName(); name != "" {
-		label.Subdomain.Validate(at.Child("priorityClassName"), referenceRule, name)
-	}
-	if name := spec.GetNodeName(); name != "" {
-		label.Subdomain.Validate(at.Child("nodeName"), referenceRule, name)
-		if len(spec.GetSchedulingGates()) > 0 {
-			at.In(c.podStage).Child("nodeName").Report(settingRule, "a pod with scheduling gates cannot name its node; remove one of the two")
-		}
-	}
-	if spec.RuntimeClassName != nil {
-		label.Subdomain.Validate(at.Child("runtimeClassName"), referenceRule, spec.GetRuntimeClassName())
-	}
-	if spec.ActiveDeadlineSeconds != nil {
-		at.Child("activeDeadlineSeconds").Within(settingRule, spec.GetActiveDeadlineSeconds(), 1, math.MaxInt32)
-	}
-	if spec.PreemptionPolicy != nil {
-		at.Child("preemptionPolicy").OneOf(settingRule, spec.GetPreemptionPolicy(), "PreemptLowerPriority", "Never")
-	}
-	if len(spec.GetEphemeralContainers()) > 0 {
-		at.Child("ephemeralContainers").Report(settingRule, "a new pod cannot have ephemeral containers; remove them")
-	}
-	for i, gate := range spec.GetReadinessGates() {
-		label.ValidateKey(at.Child("readinessGates").Index(i).Child("conditionType"), gate.GetConditionType())
-	}
-	gates := map[string]bool{}
-	for i, gate := range spec.GetSchedulingGates() {
-		at := at.Child("schedulingGates").Index(i).Child("name")
-		if label.ValidateKey(at, gate.GetName()) {
-			once(at, settingRule, gates, gate.GetName())
-		}
-	}
-}
-
-func (c *checker) validateClaims() {
-	for i, claim := range c.Spec.GetResourceClaims() {
-		if c.claims == nil {
-			c.claims = map[string]bool{}
-		}
-		at := c.at.Child("resourceClaims").Index(i)
-		label.DNSLabel.Validate(at.Child("name"), referenceRule, claim.GetName())
-		once(at.Child("name"), settingRule, c.claims, claim.GetName())
-		exactlyOne(at, settingRule,
-			choice{"resourceClaimName", claim.ResourceClaimName != nil},
-			choice{"resourceClaimTemplateName", claim.ResourceClaimTemplateName != nil})
-		if claim.ResourceClaimName != nil {
-			label.Subdomain.Validate(at.Child("resourceClaimName"), referenceRule, claim.GetResourceClaimName())
-		}
-		if claim.ResourceClaimTemplateName != nil {
-			label.Subdomain.Validate(at.Child("resourceClaimTemplateName"), referenceRule, claim.GetResourceClaimTemplateName())
 		}
 	}
 }

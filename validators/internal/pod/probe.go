@@ -11,9 +11,11 @@ import (
 var (
 	probeRule = report.Declare(report.Rule{
 		ID: "pod.probe", Stage: report.Launch,
-		Summary: "A probe's times and thresholds are not negative. Only a readiness probe may need several successes, and it has no grace period.",
-		Remedy:  "Mend the number, or leave it out for the default.",
-		Example: "# PodSpec\ncontainers: [{name: app, image: app, livenessProbe: {tcpSocket: {port: 22}, successThreshold: 2}}]",
+		Summary: "A probe's times and thresholds are not negative. Only a readiness probe may need several " +
+			"successes, and it has no grace period.",
+		Remedy: "Mend the number, or leave it out for the default.",
+		Example: "# PodSpec\n" +
+			"containers: [{name: app, image: app, livenessProbe: {tcpSocket: {port: 22}, successThreshold: 2}}]",
 	})
 	handlerRule = report.Declare(report.Rule{
 		ID: "pod.handler", Stage: report.Launch,
@@ -35,6 +37,9 @@ func (c *checker) validateHandlers(at report.Field, container *kubev1.Container)
 	if probe := container.GetReadinessProbe(); probe != nil {
 		validateProbe(at.Child("readinessProbe"), probe, true)
 	}
+	if container.Lifecycle != nil {
+		warnIfSet(at.Child("lifecycle"), choice{"stopSignal", container.GetLifecycle().StopSignal != nil})
+	}
 	if hook := container.GetLifecycle().GetPostStart(); hook != nil {
 		c.validateHook(at.Child("lifecycle").Child("postStart"), hook)
 	}
@@ -47,6 +52,7 @@ func validateProbe(at report.Field, probe *kubev1.Probe, readiness bool) {
 	validateAction(at, probe, choice{"grpc", probe.Grpc != nil})
 	if probe.Grpc != nil {
 		validatePortNumber(at.Child("grpc").Child("port"), probe.GetGrpc().GetPort())
+		warnIfSet(at.Child("grpc"), choice{"mode", probe.GetGrpc().Mode != nil})
 	}
 	at.Child("initialDelaySeconds").AtLeast(probeRule, int64(probe.GetInitialDelaySeconds()), 0)
 	at.Child("timeoutSeconds").AtLeast(probeRule, int64(probe.GetTimeoutSeconds()), 0)
@@ -54,26 +60,34 @@ func validateProbe(at report.Field, probe *kubev1.Probe, readiness bool) {
 	at.Child("failureThreshold").AtLeast(probeRule, int64(probe.GetFailureThreshold()), 0)
 	at.Child("successThreshold").AtLeast(probeRule, int64(probe.GetSuccessThreshold()), 0)
 	if probe.GetSuccessThreshold() > 1 && !readiness {
-		at.Child("successThreshold").Suggest(probeRule, "1", "only a readiness probe may need %d successes; write 1", probe.GetSuccessThreshold())
+		at.Child("successThreshold").Suggest(probeRule, "1",
+			"only a readiness probe may need %d successes; write 1", probe.GetSuccessThreshold())
 	}
+	hasGrace := probe.TerminationGracePeriodSeconds != nil
 	if readiness {
-		forbid(at, probeRule, "in a readiness probe", choice{"terminationGracePeriodSeconds", probe.TerminationGracePeriodSeconds != nil})
-	} else if probe.TerminationGracePeriodSeconds != nil {
+		forbid(at, probeRule, "in a readiness probe", choice{"terminationGracePeriodSeconds", hasGrace})
+	} else if hasGrace {
 		at.Child("terminationGracePeriodSeconds").AtLeast(probeRule, probe.GetTerminationGracePeriodSeconds(), 1)
 	}
 }
 
 func (c *checker) validateHook(at report.Field, hook *kubev1.LifecycleHandler) {
 	validateAction(at, hook, choice{"sleep", hook.Sleep != nil})
+	if hook.Sleep == nil {
+		return
+	}
 	grace := int64(defaultGraceSeconds)
 	if c.Spec.TerminationGracePeriodSeconds != nil {
 		grace = c.Spec.GetTerminationGracePeriodSeconds()
 	}
-	if grace < 0 {
+	if grace < 0 && !c.isTemplate {
+		// The API server mends this in a pod alone.
 		grace = 1
 	}
 	if seconds := hook.GetSleep().GetSeconds(); seconds < 0 || seconds > grace {
-		at.Child("sleep").Child("seconds").Report(handlerRule, "%d is not within the pod's grace period; write 0 to %d, or raise terminationGracePeriodSeconds", seconds, grace)
+		at.Child("sleep").Child("seconds").Report(handlerRule,
+			"%d is not within the pod's grace period; write 0 to %d, or raise terminationGracePeriodSeconds",
+			seconds, max(grace, 0))
 	}
 }
 
@@ -86,25 +100,30 @@ type action interface {
 
 func validateAction(at report.Field, a action, fourth choice) {
 	exec, get, socket := a.GetExec(), a.GetHttpGet(), a.GetTcpSocket()
-	exactlyOne(at, handlerRule, choice{"exec", exec != nil}, choice{"httpGet", get != nil}, choice{"tcpSocket", socket != nil}, fourth)
+	exactlyOne(at, handlerRule,
+		choice{"exec", exec != nil}, choice{"httpGet", get != nil}, choice{"tcpSocket", socket != nil}, fourth)
 	if exec != nil && len(exec.GetCommand()) == 0 {
 		at.Child("exec").Child("command").Report(handlerRule, "there is no command; add one")
 	}
 	if socket != nil {
-		validatePortOrName(at.Child("tcpSocket").Child("port"), socket.GetPort())
+		ValidateTargetPort(at.Child("tcpSocket").Child("port"), socket.GetPort())
 	}
-	if get == nil {
-		return
+	if get != nil {
+		validateHTTPGet(at.Child("httpGet"), get)
 	}
-	at = at.Child("httpGet")
-	validatePortOrName(at.Child("port"), get.GetPort())
+}
+
+func validateHTTPGet(at report.Field, get *kubev1.HTTPGetAction) {
+	ValidateTargetPort(at.Child("port"), get.GetPort())
 	if scheme := get.GetScheme(); scheme != "" {
 		at.Child("scheme").OneOf(handlerRule, scheme, "HTTP", "HTTPS")
 	}
+	isStray := func(r rune) bool { return r != '-' && (r > 'z' || !label.IsAlphanumeric(byte(r))) }
 	for i, header := range get.GetHttpHeaders() {
-		name := header.GetName()
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r != '-' && (r > 'z' || !label.IsAlphanumeric(byte(r))) }) {
-			at.Child("httpHeaders").Index(i).Child("name").Report(handlerRule, "%q is not a header's name; use letters, digits and '-'", name)
+		if name := header.GetName(); name == "" || strings.ContainsFunc(name, isStray) {
+			nameAt := at.Child("httpHeaders").Index(i).Child("name")
+			nameAt.Report(handlerRule, "%q is not a header's name; use letters, digits and '-'", name)
 		}
 	}
+	warnIfSet(at, choice{"protocol", get.Protocol != nil})
 }

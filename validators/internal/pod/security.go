@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/report"
 )
@@ -13,13 +14,17 @@ import (
 var (
 	securityRule = report.Declare(report.Rule{
 		ID: "pod.security.context", Stage: report.Launch,
-		Summary: "User and group ids fit 31 bits, policies have known values, and no two security settings contradict each other.",
-		Remedy:  "Mend the value, or remove one of the two settings.",
-		Example: "# PodSpec\ncontainers: [{name: app, image: app, securityContext: {privileged: true, allowPrivilegeEscalation: false}}]",
+		Summary: "User and group ids fit 31 bits, policies have known values, and no two security settings " +
+			"contradict each other.",
+		Remedy: "Mend the value, or remove one of the two settings.",
+		Example: "# PodSpec\n" +
+			"containers: [{name: app, image: app, securityContext: {privileged: true, allowPrivilegeEscalation: " +
+			"false}}]",
 	})
 	profileRule = report.Declare(report.Rule{
 		ID: "pod.security.profile", Stage: report.Launch,
-		Summary: "A seccomp or AppArmor profile has a known type, and a localhostProfile exactly if that is Localhost. Annotations agree with it.",
+		Summary: "A seccomp or AppArmor profile has a known type, and a localhostProfile exactly if that is " +
+			"Localhost. Annotations agree with it.",
 		Remedy:  "Write type: RuntimeDefault, or Localhost with the profile's name.",
 		Example: "# PodSpec\nsecurityContext: {seccompProfile: {type: Localhost}}",
 	})
@@ -27,7 +32,8 @@ var (
 		ID: "pod.security.sysctl", Stage: report.Launch,
 		Summary: "A sysctl has a valid name, is set once, and is not in a namespace that the pod shares with the host.",
 		Remedy:  "Set it on the node, or stop sharing that namespace.",
-		Example: "# PodSpec\n{hostNetwork: true, securityContext: {sysctls: [{name: net.core.somaxconn, value: '1024'}]}}",
+		Example: "# PodSpec\n" +
+			"{hostNetwork: true, securityContext: {sysctls: [{name: net.core.somaxconn, value: '1024'}]}}",
 	})
 )
 
@@ -50,45 +56,60 @@ func (c *checker) validatePodSecurity() {
 	if !c.usesHostUsers() {
 		const when = "with hostUsers: false"
 		forbid(c.at, securityRule, when,
-			choice{"hostNetwork", spec.GetHostNetwork()}, choice{"hostPID", spec.GetHostPid()}, choice{"hostIPC", spec.GetHostIpc()})
+			choice{"hostNetwork", spec.GetHostNetwork()},
+			choice{"hostPID", spec.GetHostPid()},
+			choice{"hostIPC", spec.GetHostIpc()})
 		for at, container := range c.containers() {
 			forbid(at, securityRule, when, choice{"volumeDevices", len(container.GetVolumeDevices()) > 0})
 		}
 	}
-	context := spec.GetSecurityContext()
-	if context == nil {
-		return
+	if spec.SecurityContext != nil {
+		c.validatePodContext(c.at.Child("securityContext"), spec.GetSecurityContext())
 	}
-	at := c.at.Child("securityContext")
+}
+
+func (c *checker) validatePodContext(at report.Field, context *kubev1.PodSecurityContext) {
 	validateSharedSecurity(at, context)
 	validateID(at.Child("fsGroup"), context.GetFsGroup())
 	for i, group := range context.GetSupplementalGroups() {
 		validateID(at.Child("supplementalGroups").Index(i), group)
 	}
-	if context.FsGroupChangePolicy != nil {
-		at.Child("fsGroupChangePolicy").OneOf(securityRule, context.GetFsGroupChangePolicy(), "OnRootMismatch", "Always")
+	if policy := context.FsGroupChangePolicy; policy != nil {
+		at.Child("fsGroupChangePolicy").OneOf(securityRule, *policy, "OnRootMismatch", "Always")
 	}
-	if context.SupplementalGroupsPolicy != nil {
-		at.Child("supplementalGroupsPolicy").OneOf(securityRule, context.GetSupplementalGroupsPolicy(), "Merge", "Strict")
+	if policy := context.SupplementalGroupsPolicy; policy != nil {
+		at.Child("supplementalGroupsPolicy").OneOf(securityRule, *policy, "Merge", "Strict")
 	}
-	if context.SeLinuxChangePolicy != nil {
-		at.Child("seLinuxChangePolicy").OneOf(securityRule, context.GetSeLinuxChangePolicy(), "Recursive")
+	if policy := context.SeLinuxChangePolicy; policy != nil {
+		validateSELinuxPolicy(at.Child("seLinuxChangePolicy"), *policy)
 	}
-	names := map[string]bool{}
+	names := taken{}
 	for i, sysctl := range context.GetSysctls() {
 		c.validateSysctl(at.Child("sysctls").Index(i).Child("name"), sysctl.GetName(), names)
 	}
 }
 
+func validateSELinuxPolicy(at report.Field, policy string) {
+	at.OneOf(securityRule, policy, "Recursive", "MountOption")
+	if policy == "MountOption" {
+		at = at.OnlyIn(kubeversion.SELinuxMountOption.Not())
+		at.Report(securityRule, "MountOption is not allowed yet; write Recursive, or remove the field")
+	}
+}
+
 func (c *checker) validateContainerSecurity(at report.Field, context *kubev1.SecurityContext) {
 	validateSharedSecurity(at, context)
-	if mount := context.GetProcMount(); context.ProcMount != nil && at.Child("procMount").OneOf(securityRule, mount, "Default", "Unmasked") &&
-		mount == "Unmasked" && c.usesHostUsers() {
+	if context.ProcMount != nil {
+		at.Child("procMount").OneOf(securityRule, context.GetProcMount(), "Default", "Unmasked")
+	}
+	if context.GetProcMount() == "Unmasked" && c.usesHostUsers() {
 		at.Child("procMount").Report(securityRule, "Unmasked needs hostUsers: false in the pod")
 	}
-	if context.AllowPrivilegeEscalation != nil && !context.GetAllowPrivilegeEscalation() &&
-		(context.GetPrivileged() || slices.Contains(context.GetCapabilities().GetAdd(), "CAP_SYS_ADMIN")) {
-		at.Child("allowPrivilegeEscalation").Report(securityRule, "a container that is privileged or has CAP_SYS_ADMIN can always escalate; remove one of the two")
+	forbidsEscalation := context.AllowPrivilegeEscalation != nil && !context.GetAllowPrivilegeEscalation()
+	canEscalate := context.GetPrivileged() || slices.Contains(context.GetCapabilities().GetAdd(), "CAP_SYS_ADMIN")
+	if forbidsEscalation && canEscalate {
+		at.Child("allowPrivilegeEscalation").Report(securityRule,
+			"a container that is privileged or has CAP_SYS_ADMIN can always escalate; remove one of the two")
 	}
 }
 
@@ -104,16 +125,28 @@ type sharedSecurity interface {
 func validateSharedSecurity(at report.Field, context sharedSecurity) {
 	validateID(at.Child("runAsUser"), context.GetRunAsUser())
 	validateID(at.Child("runAsGroup"), context.GetRunAsGroup())
-	if profile := context.GetSeccompProfile(); profile != nil && validateProfile(at.Child("seccompProfile"), profile.GetType(), profile.LocalhostProfile) {
-		validateRelativePath(at.Child("seccompProfile").Child("localhostProfile"), profileRule, profile.GetLocalhostProfile())
+	if seccomp := context.GetSeccompProfile(); seccomp != nil {
+		validateSeccomp(at.Child("seccompProfile"), seccomp)
 	}
-	if profile := context.GetAppArmorProfile(); profile != nil && validateProfile(at.Child("appArmorProfile"), profile.GetType(), profile.LocalhostProfile) {
-		if name := profile.GetLocalhostProfile(); !isAppArmorName(name) {
-			at.Child("appArmorProfile").Child("localhostProfile").Report(profileRule, "%q is not a profile's name; write one with no space around it", name)
-		}
+	if appArmor := context.GetAppArmorProfile(); appArmor != nil {
+		validateAppArmor(at.Child("appArmorProfile"), appArmor)
 	}
 	if options := context.GetWindowsOptions(); options != nil {
 		validateWindowsOptions(at.Child("windowsOptions"), options)
+	}
+}
+
+func validateSeccomp(at report.Field, seccomp *kubev1.SeccompProfile) {
+	if validateProfile(at, seccomp.GetType(), seccomp.LocalhostProfile) {
+		validateRelativePath(at.Child("localhostProfile"), profileRule, seccomp.GetLocalhostProfile())
+	}
+}
+
+func validateAppArmor(at report.Field, appArmor *kubev1.AppArmorProfile) {
+	isLocal := validateProfile(at, appArmor.GetType(), appArmor.LocalhostProfile)
+	if name := appArmor.GetLocalhostProfile(); isLocal && !isAppArmorName(name) {
+		at.Child("localhostProfile").Report(profileRule,
+			"%q is not a profile's name; write one with no space around it", name)
 	}
 }
 
@@ -135,22 +168,26 @@ func validateProfile(at report.Field, kind string, local *string) bool {
 	return false
 }
 
-var ipcSysctls = []string{
-	"kernel.sem", "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced",
-	"kernel.msgmax", "kernel.msgmnb", "kernel.msgmni", "kernel.shm", "kernel.msg",
-}
-
-func (c *checker) validateSysctl(at report.Field, name string, names map[string]bool) {
+func (c *checker) validateSysctl(at report.Field, name string, names taken) {
 	dotted := strings.ReplaceAll(name, "/", ".")
 	if len(name) > maxSysctlNameSize || label.Subdomain.Fault(strings.ReplaceAll(dotted, "_", "-")) != "" {
 		at.Report(sysctlRule, "%q is not a sysctl's name; write one such as net.core.somaxconn", name)
 		return
 	}
-	once(at, sysctlRule, names, name)
+	names.add(at, sysctlRule, name)
 	if c.Spec.GetHostNetwork() && strings.HasPrefix(dotted, "net.") {
 		at.Report(sysctlRule, "%q cannot be set with hostNetwork; set it on the node", name)
 	}
-	if c.Spec.GetHostIpc() && (slices.Contains(ipcSysctls, dotted) || strings.HasPrefix(dotted, "fs.mqueue.")) {
+	if c.Spec.GetHostIpc() && isIPCSysctl(dotted) {
 		at.Report(sysctlRule, "%q cannot be set with hostIPC; set it on the node", name)
 	}
+}
+
+func isIPCSysctl(name string) bool {
+	switch name {
+	case "kernel.sem", "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced",
+		"kernel.msgmax", "kernel.msgmnb", "kernel.msgmni", "kernel.shm", "kernel.msg":
+		return true
+	}
+	return strings.HasPrefix(name, "fs.mqueue.")
 }

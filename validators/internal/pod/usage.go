@@ -32,7 +32,8 @@ func override(containers quantity.List, whole map[string]string) quantity.List {
 	if len(whole) == 0 {
 		return containers
 	}
-	return quantity.Merge(quantity.Append(containers, whole), func(_, own quantity.Quantity) quantity.Quantity { return own })
+	keepOwn := func(_, own quantity.Quantity) quantity.Quantity { return own }
+	return quantity.Merge(quantity.Append(containers, whole), keepOwn)
 }
 
 // appendRequests adds a container's requests, which default to its limits.
@@ -47,18 +48,27 @@ func appendRequests(amounts []quantity.Amount, container *kubev1.Container) []qu
 	return amounts
 }
 
+func appendWrittenRequests(amounts []quantity.Amount, container *kubev1.Container) []quantity.Amount {
+	return quantity.Append(amounts, container.GetResources().GetRequests())
+}
+
 func appendLimits(amounts []quantity.Amount, container *kubev1.Container) []quantity.Amount {
 	return quantity.Append(amounts, container.GetResources().GetLimits())
 }
 
-// containerSum is the most that runs at once: all containers and sidecars, or one init container and the sidecars before it.
-func containerSum(spec *kubev1.PodSpec, appendAmounts func([]quantity.Amount, *kubev1.Container) []quantity.Amount) quantity.List {
+type amountAppender func([]quantity.Amount, *kubev1.Container) []quantity.Amount
+
+// containerSum is the most that runs at once: all containers and sidecars, or one init container and the sidecars
+// before it.
+func containerSum(spec *kubev1.PodSpec, appendAmounts amountAppender) quantity.List {
 	var running, peaks []quantity.Amount
 	sidecars := map[string]quantity.Quantity{}
 	for _, container := range spec.GetInitContainers() {
 		for _, own := range appendAmounts(nil, container) {
-			if sum := quantity.Sum(own.Quantity, sidecars[own.Name]); isSidecar(container) {
-				sidecars[own.Name], running = sum, append(running, own)
+			sum := quantity.Sum(own.Quantity, sidecars[own.Name])
+			if isSidecar(container) {
+				sidecars[own.Name] = sum
+				running = append(running, own)
 			} else {
 				peaks = append(peaks, quantity.Amount{Name: own.Name, Quantity: sum})
 			}
@@ -86,7 +96,8 @@ func podResources(spec *kubev1.PodSpec) *kubev1.ResourceRequirements {
 			limits[sum.Name] = quantity.Text(sum.Quantity)
 		}
 	}
-	if maps.Copy(limits, given.GetLimits()); len(limits) > 0 {
+	maps.Copy(limits, given.GetLimits())
+	if len(limits) > 0 {
 		for name, text := range limits {
 			if isPodLevel(name) {
 				requests[name] = text

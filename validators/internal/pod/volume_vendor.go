@@ -47,7 +47,9 @@ func validateVendorSource(at report.Field, v *kubev1.Volume) {
 		validateFlexVolume(at.Child("flexVolume"), v.GetFlexVolume())
 	case v.Flocker != nil:
 		name := v.GetFlocker().GetDatasetName()
-		exactlyOne(at.Child("flocker"), sourceRule, choice{"datasetName", name != ""}, choice{"datasetUUID", v.GetFlocker().GetDatasetUuid() != ""})
+		exactlyOne(at.Child("flocker"), sourceRule,
+			choice{"datasetName", name != ""},
+			choice{"datasetUUID", v.GetFlocker().GetDatasetUuid() != ""})
 		if strings.Contains(name, "/") {
 			at.Child("flocker").Child("datasetName").Report(sourceRule, "%q contains '/'; write the name alone", name)
 		}
@@ -103,8 +105,10 @@ func validateAzureDisk(at report.Field, disk *kubev1.AzureDiskVolumeSource) {
 	if kind == "Managed" {
 		start = "/subscriptions/"
 	}
-	if at.Child("kind").OneOf(sourceRule, kind, "Shared", "Dedicated", "Managed") && !strings.HasPrefix(disk.GetDiskUri(), start) {
-		at.Child("diskURI").Report(sourceRule, "%q is not a %s disk's; that starts with %s", disk.GetDiskUri(), kind, start)
+	known := at.Child("kind").OneOf(sourceRule, kind, "Shared", "Dedicated", "Managed")
+	if known && !strings.HasPrefix(disk.GetDiskUri(), start) {
+		at.Child("diskURI").Report(sourceRule,
+			"%q is not a %s disk's; that starts with %s", disk.GetDiskUri(), kind, start)
 	}
 }
 
@@ -123,24 +127,26 @@ func validateFlexVolume(at report.Field, source *kubev1.FlexVolumeSource) {
 	for key := range source.GetOptions() {
 		domain, _, _ := strings.Cut("."+strings.ToLower(key), "/")
 		if strings.HasSuffix(domain, ".kubernetes.io") || strings.HasSuffix(domain, ".k8s.io") {
-			at.Child("options").Key(key).OnKey().Report(sourceRule, "%q is under a domain that Kubernetes keeps for itself; rename it", key)
+			at.Child("options").Key(key).OnKey().Report(sourceRule,
+				"%q is under a domain that Kubernetes keeps for itself; rename it", key)
 		}
 	}
 }
 
 var iscsiName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32}|iqn((?s:.*)iqn)?\.\d{4}-\d\d\.[[:alnum:].-]+:[^\s,;*&$|]+)$`)
+	return regexp.MustCompile(`^(eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32}|` +
+		`iqn((?s:.*)iqn)?\.\d{4}-\d\d\.[[:alnum:].-]+:[^\s,;*&$|]+)$`)
 })
 
 func validateISCSI(at report.Field, source *kubev1.ISCSIVolumeSource, volume string) {
 	const maxPortalAndName = 63
-	validateName := func(at report.Field, name string) {
+	validateIQN := func(at report.Field, name string) {
 		if !iscsiName().MatchString(name) {
 			at.Report(sourceRule, "%q is not an iSCSI name; write one such as iqn.2001-04.com.example:disk1", name)
 		}
 	}
 	at.Needs(sourceRule, "targetPortal", source.GetTargetPortal())
-	validateName(at.Child("iqn"), source.GetIqn())
+	validateIQN(at.Child("iqn"), source.GetIqn())
 	at.Child("lun").Within(sourceRule, int64(source.GetLun()), 0, maxLUN)
 	if (source.GetChapAuthDiscovery() || source.GetChapAuthSession()) && source.SecretRef == nil {
 		at.Child("secretRef").Report(sourceRule, "CHAP needs a secretRef; add one")
@@ -148,9 +154,10 @@ func validateISCSI(at report.Field, source *kubev1.ISCSIVolumeSource, volume str
 	if source.InitiatorName == nil {
 		return
 	}
-	validateName(at.Child("initiatorName"), source.GetInitiatorName())
+	validateIQN(at.Child("initiatorName"), source.GetInitiatorName())
 	if len(volume)+len(source.GetTargetPortal()) > maxPortalAndName {
-		at.Child("targetPortal").Report(sourceRule, "with an initiatorName, the portal and the volume's name may take %d characters together", maxPortalAndName)
+		at.Child("targetPortal").Report(sourceRule,
+			"with an initiatorName, the portal and the volume's name may take %d characters together", maxPortalAndName)
 	}
 }
 
@@ -158,7 +165,8 @@ func validateQuobyte(at report.Field, source *kubev1.QuobyteVolumeSource) {
 	const maxTenant = 64
 	at.Needs(sourceRule, "volume", source.GetVolume())
 	if len(source.GetTenant()) > maxTenant {
-		at.Child("tenant").Report(sourceRule, "%q is too long; the most is %d characters", source.GetTenant(), maxTenant)
+		at.Child("tenant").Report(sourceRule,
+			"%q is too long; the most is %d characters", source.GetTenant(), maxTenant)
 	}
 	for address := range strings.SplitSeq(source.GetRegistry(), ",") {
 		if _, _, err := net.SplitHostPort(address); err != nil {

@@ -1,4 +1,4 @@
-// Package schedule reads cron lines with the parser that both operators use.
+// Package schedule reads cron lines with the parser that Kubernetes and the operators use.
 package schedule
 
 import (
@@ -17,7 +17,8 @@ import (
 var (
 	syntaxRule = report.Declare(report.Rule{
 		ID: "schedule.syntax", Stage: report.Launch,
-		Summary: "A schedule is five cron fields or a word such as @daily, and its time zone exists. Days of the week run from 0, Sunday, to 6.",
+		Summary: "A schedule is five cron fields or a word such as @daily, and its time zone exists. Days of the " +
+			"week run from 0, Sunday, to 6.",
 		Remedy:  "Write minute, hour, day of month, month and day of week. For a weekend write 0,6.",
 		Example: "# ScheduledSparkApplication\nspec: {schedule: '0 0 3 * * *'}",
 	})
@@ -66,9 +67,11 @@ func refuse(at report.Field, line string, err error) {
 	case len(fields) == 6 && fields[0] == "0":
 		at.Suggest(syntaxRule, strings.Join(fields[1:], " "), "%q has six fields; write five, with no seconds", line)
 	case strings.HasPrefix(strings.TrimSpace(line), "@"):
-		at.Report(syntaxRule, "%q is not a schedule; write @hourly, @daily, @weekly, @monthly, @yearly or five fields", line)
+		at.Report(syntaxRule,
+			"%q is not a schedule; write @hourly, @daily, @weekly, @monthly, @yearly or five fields", line)
 	case len(fields) != 5:
-		at.Report(syntaxRule, "%q has %d fields; write five: minute, hour, day of month, month and day of week", line, len(fields))
+		at.Report(syntaxRule,
+			"%q has %d fields; write five: minute, hour, day of month, month and day of week", line, len(fields))
 	case strings.Contains(reason, "failed to parse int"):
 		at.Report(syntaxRule, "%q has a word that is neither a number nor the name of a month or a day", line)
 	default:

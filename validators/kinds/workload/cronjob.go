@@ -43,8 +43,7 @@ const (
 )
 
 func validateCronJob(in kind.Input[*kubev1.CronJob]) kind.Facts {
-	at, spec := in.Root.In(report.Admission).Child("spec"), pod.OrEmpty(in.Object.GetSpec())
-	validateFinalizers(in.Root, in.Object)
+	at, spec := in.Root.Child("spec"), pod.OrEmpty(in.Object.GetSpec())
 	name, nameAt := meta.Name(in.Root, in.Object.GetMetadata())
 	if len(name) > maxCronJobName && in.Previous == nil {
 		nameAt.Refuse(cronNameRule, "", "%q has %d characters; the most is %d", name, len(name), maxCronJobName)
@@ -65,8 +64,9 @@ func validateCronJob(in kind.Input[*kubev1.CronJob]) kind.Facts {
 		meta.ValidateAnnotations(at.Child("annotations"), metadata.GetAnnotations())
 	}
 	run := batchjob.Job{Name: name + runSuffix, NameAt: nameAt, Spec: template.GetSpec()}
-	role := batchjob.ValidateTemplate(at.Child("spec"), run)
-	return factsOf(at.Child("spec").Child("template"), role, true)
+	facts := factsOf(at.Child("spec").Child("template"), batchjob.ValidateTemplate(at.Child("spec"), run))
+	facts.Deferred = true
+	return facts
 }
 
 func validateSchedule(specAt report.Field, spec, stored *kubev1.CronJobSpec) {

@@ -2,6 +2,8 @@ package workload
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/apps"
@@ -11,17 +13,45 @@ import (
 )
 
 func validateDaemonSet(in kind.Input[*kubev1.DaemonSet]) kind.Facts {
-	at, spec := in.Root.In(report.Admission).Child("spec"), in.Object.GetSpec()
-	validateFinalizers(in.Root, in.Object)
+	at, spec := in.Root.Child("spec"), in.Object.GetSpec()
+	validateCounter(in.Root, in.Object, "deprecated.daemonset.template.generation", math.MinInt64)
 	apps.NotNegative(at, "minReadySeconds", spec.GetMinReadySeconds())
 	apps.NotNegative(at, "revisionHistoryLimit", spec.GetRevisionHistoryLimit())
 	validateDaemonSetStrategy(at.Child("updateStrategy"), spec.GetUpdateStrategy())
 
 	template := pod.FromTemplate(spec.GetTemplate())
 	apps.ValidateSelector(at, spec.GetSelector(), template.Labels)
-	template = template.WithDefaultLabels(map[string]string{"controller-revision-hash": "", "pod-template-generation": ""})
+	template = template.WithDefaultLabels(map[string]string{
+		"controller-revision-hash": "", "pod-template-generation": "",
+	})
 	apps.ValidateLongRunning(at, report.Admission, template)
-	return factsOf(at.Child("template"), pod.Role{Count: 1, PerNode: true, Pod: template}, false)
+	template.Spec = withDaemonTolerations(template.Spec)
+	return factsOf(at.Child("template"), pod.Role{Count: 1, PerNode: true, Pod: template})
+}
+
+func validateDaemonSetUpdate(in kind.Input[*kubev1.DaemonSet]) {
+	at := in.Root.Child("spec").Child("selector")
+	apps.ValidateUnchanged(at, in.Previous.GetSpec().GetSelector(), in.Object.GetSpec().GetSelector())
+}
+
+// withDaemonTolerations adds what the controller does, so that a daemon runs on nodes that take no other pod.
+func withDaemonTolerations(spec *kubev1.PodSpec) *kubev1.PodSpec {
+	spec = pod.ShallowCopy(spec)
+	spec.Tolerations = slices.Clip(spec.GetTolerations())
+	tolerate := func(effect string, keys ...string) {
+		for _, key := range keys {
+			toleration := &kubev1.Toleration{Key: &key, Operator: new("Exists"), Effect: &effect}
+			spec.Tolerations = append(spec.GetTolerations(), toleration)
+		}
+	}
+	const prefix = "node.kubernetes.io/"
+	tolerate("NoExecute", notReadyTaint, unreachableTaint)
+	tolerate("NoSchedule", prefix+"disk-pressure", prefix+"memory-pressure", prefix+"pid-pressure")
+	tolerate("NoSchedule", prefix+"unschedulable")
+	if spec.GetHostNetwork() {
+		tolerate("NoSchedule", prefix+"network-unavailable")
+	}
+	return spec
 }
 
 func validateDaemonSetStrategy(at report.Field, strategy *kubev1.DaemonSetUpdateStrategy) {

@@ -8,6 +8,7 @@ import (
 	"github.com/validatord/validatord/validators/internal/kind"
 	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
+	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
 const (
@@ -16,8 +17,8 @@ const (
 )
 
 func validateDeployment(in kind.Input[*kubev1.Deployment]) kind.Facts {
-	at, spec := in.Root.In(report.Admission).Child("spec"), pod.OrEmpty(in.Object.GetSpec())
-	validateFinalizers(in.Root, in.Object)
+	at, spec := in.Root.Child("spec"), pod.OrEmpty(in.Object.GetSpec())
+	validateCounter(in.Root, in.Object, "deprecated.deployment.rollback.to", 0)
 	apps.NotNegative(at, "replicas", spec.GetReplicas())
 	apps.NotNegative(at, "minReadySeconds", spec.GetMinReadySeconds())
 	apps.NotNegative(at, "revisionHistoryLimit", spec.GetRevisionHistoryLimit())
@@ -26,10 +27,28 @@ func validateDeployment(in kind.Input[*kubev1.Deployment]) kind.Facts {
 
 	template := pod.FromTemplate(spec.GetTemplate())
 	apps.ValidateSelector(at, spec.GetSelector(), template.Labels)
+	validateHashSelector(at.Child("selector"), spec.GetSelector())
 	template = template.WithDefaultLabels(map[string]string{templateHashLabel: "hash"})
 	apps.ValidateLongRunning(at, report.Admission, template)
 	role := pod.Role{Count: apps.Replicas(spec.Replicas), Pod: template}
-	return factsOf(at.Child("template"), role, false)
+	return factsOf(at.Child("template"), role)
+}
+
+func validateDeploymentUpdate(in kind.Input[*kubev1.Deployment]) {
+	at := in.Root.Child("spec").Child("selector")
+	apps.ValidateUnchanged(at, in.Previous.GetSpec().GetSelector(), in.Object.GetSpec().GetSelector())
+}
+
+// validateHashSelector checks that the selector still matches when a ReplicaSet's hash is added to the labels.
+func validateHashSelector(at report.Field, selector *kubev1.LabelSelector) {
+	for i, expression := range selector.GetMatchExpressions() {
+		operator := expression.GetOperator()
+		excludesHash := operator == requirement.In || operator == requirement.DoesNotExist
+		if expression.GetKey() == templateHashLabel && excludesHash {
+			at.In(report.Launch).Child("matchExpressions").Index(i).Report(apps.SelectorRule,
+				"Kubernetes sets %s on each pod, so this would match none; remove it", templateHashLabel)
+		}
+	}
 }
 
 func validateProgressDeadline(at report.Field, spec *kubev1.DeploymentSpec) {
@@ -39,7 +58,8 @@ func validateProgressDeadline(at report.Field, spec *kubev1.DeploymentSpec) {
 		deadlineAt.Report(apps.RolloutRule, "%d is too low; write more than minReadySeconds, %d", deadline, ready)
 	case spec.ProgressDeadlineSeconds == nil && ready >= defaultProgressSeconds && deadlineAt.Intact():
 		at.Child("minReadySeconds").Report(apps.RolloutRule,
-			"%d is not below progressDeadlineSeconds, which is %d by default; raise that", ready, defaultProgressSeconds)
+			"%d is not below progressDeadlineSeconds, which is %d by default; raise that",
+			ready, defaultProgressSeconds)
 	}
 }
 

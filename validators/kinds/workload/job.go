@@ -11,10 +11,18 @@ import (
 )
 
 func validateJob(in kind.Input[*kubev1.Job]) kind.Facts {
-	at, spec := in.Root.Child("spec"), in.Object.GetSpec()
-	validateFinalizers(in.Root, in.Object)
-	name, nameAt := meta.Name(in.Root, in.Object.GetMetadata())
-	uid := cmp.Or(in.Previous.GetMetadata().GetUid(), in.Object.GetMetadata().GetUid())
-	role := batchjob.Validate(at, report.Admission, batchjob.Job{Name: name, NameAt: nameAt, UID: uid, Spec: spec})
-	return factsOf(at.Child("template"), role, spec.GetSuspend())
+	at, metadata := in.Root.Child("spec"), in.Object.GetMetadata()
+	job := batchjob.Job{
+		UID:    cmp.Or(in.Previous.GetMetadata().GetUid(), metadata.GetUid()),
+		IsCopy: in.Previous == nil && metadata.GetResourceVersion() != "" && metadata.GetUid() != "",
+		Spec:   in.Object.GetSpec(),
+	}
+	job.Name, job.NameAt = meta.Name(in.Root, metadata)
+	facts := factsOf(at.Child("template"), batchjob.Validate(at, report.Admission, job))
+	facts.Deferred = job.Spec.GetSuspend()
+	return facts
+}
+
+func validateJobUpdate(in kind.Input[*kubev1.Job]) {
+	batchjob.ValidateUpdate(in.Root.Child("spec"), in.Previous, in.Object.GetSpec())
 }

@@ -4,40 +4,35 @@ package workload
 import (
 	"github.com/validatord/validatord/validators/internal/kind"
 	"github.com/validatord/validatord/validators/internal/kubeversion"
-	"github.com/validatord/validatord/validators/internal/meta"
-	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
 // Kinds describes the kinds.
 var Kinds = []*kind.Kind{
-	builtIn("", "Pod", "pods", kind.RulesOf(validatePod)),
-	builtIn("batch", "Job", "jobs", kind.RulesOf(validateJob), "extensions/v1beta1"),
-	builtIn("batch", "CronJob", "cronjobs", kind.RulesOf(validateCronJob)),
-	builtIn("apps", "Deployment", "deployments", kind.RulesOf(validateDeployment), "extensions/v1beta1"),
-	builtIn("apps", "StatefulSet", "statefulsets", kind.RulesOf(validateStatefulSet)),
-	builtIn("apps", "DaemonSet", "daemonsets", kind.RulesOf(validateDaemonSet), "extensions/v1beta1"),
+	builtIn(&kind.Kind{Name: "Pod", Resource: "pods", Rules: rulesOf(validatePod, validatePodUpdate)}),
+	builtIn(&kind.Kind{Group: "batch", Name: "Job", Resource: "jobs", Rules: rulesOf(validateJob, validateJobUpdate)}),
+	builtIn(&kind.Kind{Group: "batch", Name: "CronJob", Resource: "cronjobs", Rules: rulesOf(validateCronJob, nil)}),
+	builtIn(&kind.Kind{
+		Group: "apps", Name: "Deployment", Resource: "deployments",
+		Retired: []string{"extensions/v1beta1"},
+		Rules:   rulesOf(validateDeployment, validateDeploymentUpdate),
+	}),
+	builtIn(&kind.Kind{
+		Group: "apps", Name: "StatefulSet", Resource: "statefulsets",
+		Rules: rulesOf(validateStatefulSet, validateStatefulSetUpdate),
+	}),
+	builtIn(&kind.Kind{
+		Group: "apps", Name: "DaemonSet", Resource: "daemonsets",
+		Informs: kind.Placement,
+		Retired: []string{"extensions/v1beta1"},
+		Rules:   rulesOf(validateDaemonSet, validateDaemonSetUpdate),
+	}),
 }
 
-func builtIn(group, name, resource string, rules kind.Rules, retired ...string) *kind.Kind {
-	return &kind.Kind{
-		Group: group, Version: "v1", Name: name, Resource: resource, Namespaced: true,
-		Purpose:   kind.RunsPods,
-		BuiltIn:   true,
-		DecodedAt: report.Admission,
-		Upstream:  "Kubernetes " + kubeversion.All.String(),
-		Retired:   retired,
-		Rules:     rules,
-	}
-}
-
-// factsOf returns the facts of an object whose pods are all alike. at is where it describes them.
-func factsOf(at report.Field, role pod.Role, deferred bool) kind.Facts {
-	role.Name, role.At = "pod", at
-	return kind.Facts{Roles: []pod.Role{role}, Deferred: deferred}
-}
-
-// validateFinalizers adds what the API server asks only of its own kinds.
-func validateFinalizers(root report.Field, object meta.Object) {
-	meta.ValidateCoreFinalizers(root.Child("metadata").Child("finalizers"), object.GetMetadata().GetFinalizers())
+// builtIn fills in what the kinds have in common.
+func builtIn(k *kind.Kind) *kind.Kind {
+	k.Version, k.Namespaced, k.Purpose = "v1", true, kind.RunsPods
+	k.BuiltIn, k.DecodedAt = true, report.Admission
+	k.Upstream = "Kubernetes " + kubeversion.All.String()
+	return k
 }

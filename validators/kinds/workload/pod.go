@@ -8,14 +8,18 @@ import (
 )
 
 func validatePod(in kind.Input[*kubev1.Pod]) kind.Facts {
-	metadata := in.Object.GetMetadata()
+	metadata, phase := in.Object.GetMetadata(), in.Object.GetStatus().GetPhase()
 	own := pod.Pod{
 		Name:        metadata.GetName(),
 		Labels:      metadata.GetLabels(),
 		Annotations: metadata.GetAnnotations(),
 		Finalizers:  metadata.GetFinalizers(),
 		Spec:        pod.OrEmpty(in.Object.GetSpec()),
+		Admitted:    in.Previous != nil || metadata.GetUid() != "",
 	}
 	pod.ValidateAt(in.Root, report.Admission, own)
-	return factsOf(in.Root.Child("spec"), pod.Role{Count: 1, Pod: own}, false)
+	return kind.Facts{Roles: []pod.Role{{
+		Name: roleName, Count: 1, Pod: own, At: in.Root.Child("spec"),
+		Exists: true, Finished: phase == "Succeeded" || phase == "Failed",
+	}}}
 }

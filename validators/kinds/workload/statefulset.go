@@ -10,8 +10,11 @@ import (
 
 func validateStatefulSet(in kind.Input[*kubev1.StatefulSet]) kind.Facts {
 	at := in.Root.Child("spec")
-	validateFinalizers(in.Root, in.Object)
 	name, nameAt := meta.Name(in.Root, in.Object.GetMetadata())
 	set := apps.StatefulSet{Name: name, NameAt: nameAt, Spec: in.Object.GetSpec()}
-	return factsOf(at.Child("template"), apps.ValidateStatefulSet(at, report.Admission, set), false)
+	return factsOf(at.Child("template"), apps.ValidateStatefulSet(at, report.Admission, set))
+}
+
+func validateStatefulSetUpdate(in kind.Input[*kubev1.StatefulSet]) {
+	apps.ValidateStatefulSetUpdate(in.Root.Child("spec"), in.Previous.GetSpec(), in.Object.GetSpec())
 }

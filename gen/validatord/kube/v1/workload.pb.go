@@ -35,6 +35,7 @@ type Pod struct {
 	Kind          *string                `protobuf:"bytes,2,opt,name=kind" json:"kind,omitempty"`
 	Metadata      *ObjectMeta            `protobuf:"bytes,3,opt,name=metadata" json:"metadata,omitempty"`
 	Spec          *PodSpec               `protobuf:"bytes,4,opt,name=spec" json:"spec,omitempty"`
+	Status        *PodStatus             `protobuf:"bytes,5,opt,name=status" json:"status,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -97,6 +98,58 @@ func (x *Pod) GetSpec() *PodSpec {
 	return nil
 }
 
+func (x *Pod) GetStatus() *PodStatus {
+	if x != nil {
+		return x.Status
+	}
+	return nil
+}
+
+// PodStatus is the part of a Pod's status that says whether it still takes room on its node.
+type PodStatus struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Phase         *string                `protobuf:"bytes,1,opt,name=phase" json:"phase,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PodStatus) Reset() {
+	*x = PodStatus{}
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PodStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PodStatus) ProtoMessage() {}
+
+func (x *PodStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PodStatus.ProtoReflect.Descriptor instead.
+func (*PodStatus) Descriptor() ([]byte, []int) {
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *PodStatus) GetPhase() string {
+	if x != nil && x.Phase != nil {
+		return *x.Phase
+	}
+	return ""
+}
+
 // Job is batch/v1 Job.
 type Job struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -104,13 +157,14 @@ type Job struct {
 	Kind          *string                `protobuf:"bytes,2,opt,name=kind" json:"kind,omitempty"`
 	Metadata      *ObjectMeta            `protobuf:"bytes,3,opt,name=metadata" json:"metadata,omitempty"`
 	Spec          *JobSpec               `protobuf:"bytes,4,opt,name=spec" json:"spec,omitempty"`
+	Status        *JobStatus             `protobuf:"bytes,5,opt,name=status" json:"status,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[1]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -122,7 +176,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[1]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -135,7 +189,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{1}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Job) GetApiVersion() string {
@@ -166,6 +220,127 @@ func (x *Job) GetSpec() *JobSpec {
 	return nil
 }
 
+func (x *Job) GetStatus() *JobStatus {
+	if x != nil {
+		return x.Status
+	}
+	return nil
+}
+
+// JobStatus is the part of a Job's status that decides what an update may change.
+type JobStatus struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Conditions    []*JobCondition        `protobuf:"bytes,1,rep,name=conditions" json:"conditions,omitempty"`
+	StartTime     *string                `protobuf:"bytes,2,opt,name=start_time,json=startTime" json:"start_time,omitempty"`
+	Active        *int32                 `protobuf:"varint,4,opt,name=active" json:"active,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *JobStatus) Reset() {
+	*x = JobStatus{}
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *JobStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*JobStatus) ProtoMessage() {}
+
+func (x *JobStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use JobStatus.ProtoReflect.Descriptor instead.
+func (*JobStatus) Descriptor() ([]byte, []int) {
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *JobStatus) GetConditions() []*JobCondition {
+	if x != nil {
+		return x.Conditions
+	}
+	return nil
+}
+
+func (x *JobStatus) GetStartTime() string {
+	if x != nil && x.StartTime != nil {
+		return *x.StartTime
+	}
+	return ""
+}
+
+func (x *JobStatus) GetActive() int32 {
+	if x != nil && x.Active != nil {
+		return *x.Active
+	}
+	return 0
+}
+
+// JobCondition is one state that a Job is in, or is not in.
+type JobCondition struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Type          *string                `protobuf:"bytes,1,opt,name=type" json:"type,omitempty"`
+	Status        *string                `protobuf:"bytes,2,opt,name=status" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *JobCondition) Reset() {
+	*x = JobCondition{}
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *JobCondition) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*JobCondition) ProtoMessage() {}
+
+func (x *JobCondition) ProtoReflect() protoreflect.Message {
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use JobCondition.ProtoReflect.Descriptor instead.
+func (*JobCondition) Descriptor() ([]byte, []int) {
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *JobCondition) GetType() string {
+	if x != nil && x.Type != nil {
+		return *x.Type
+	}
+	return ""
+}
+
+func (x *JobCondition) GetStatus() string {
+	if x != nil && x.Status != nil {
+		return *x.Status
+	}
+	return ""
+}
+
 // CronJob is batch/v1 CronJob.
 type CronJob struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -179,7 +354,7 @@ type CronJob struct {
 
 func (x *CronJob) Reset() {
 	*x = CronJob{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[2]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -191,7 +366,7 @@ func (x *CronJob) String() string {
 func (*CronJob) ProtoMessage() {}
 
 func (x *CronJob) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[2]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -204,7 +379,7 @@ func (x *CronJob) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CronJob.ProtoReflect.Descriptor instead.
 func (*CronJob) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{2}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CronJob) GetApiVersion() string {
@@ -248,7 +423,7 @@ type Deployment struct {
 
 func (x *Deployment) Reset() {
 	*x = Deployment{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[3]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -260,7 +435,7 @@ func (x *Deployment) String() string {
 func (*Deployment) ProtoMessage() {}
 
 func (x *Deployment) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[3]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -273,7 +448,7 @@ func (x *Deployment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Deployment.ProtoReflect.Descriptor instead.
 func (*Deployment) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{3}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Deployment) GetApiVersion() string {
@@ -317,7 +492,7 @@ type StatefulSet struct {
 
 func (x *StatefulSet) Reset() {
 	*x = StatefulSet{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[4]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -329,7 +504,7 @@ func (x *StatefulSet) String() string {
 func (*StatefulSet) ProtoMessage() {}
 
 func (x *StatefulSet) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[4]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -342,7 +517,7 @@ func (x *StatefulSet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatefulSet.ProtoReflect.Descriptor instead.
 func (*StatefulSet) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{4}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *StatefulSet) GetApiVersion() string {
@@ -386,7 +561,7 @@ type DaemonSet struct {
 
 func (x *DaemonSet) Reset() {
 	*x = DaemonSet{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[5]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -398,7 +573,7 @@ func (x *DaemonSet) String() string {
 func (*DaemonSet) ProtoMessage() {}
 
 func (x *DaemonSet) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[5]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -411,7 +586,7 @@ func (x *DaemonSet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DaemonSet.ProtoReflect.Descriptor instead.
 func (*DaemonSet) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{5}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *DaemonSet) GetApiVersion() string {
@@ -456,7 +631,7 @@ type PersistentVolumeClaim struct {
 
 func (x *PersistentVolumeClaim) Reset() {
 	*x = PersistentVolumeClaim{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[6]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -468,7 +643,7 @@ func (x *PersistentVolumeClaim) String() string {
 func (*PersistentVolumeClaim) ProtoMessage() {}
 
 func (x *PersistentVolumeClaim) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[6]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -481,7 +656,7 @@ func (x *PersistentVolumeClaim) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PersistentVolumeClaim.ProtoReflect.Descriptor instead.
 func (*PersistentVolumeClaim) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{6}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PersistentVolumeClaim) GetApiVersion() string {
@@ -545,7 +720,7 @@ type JobSpec struct {
 
 func (x *JobSpec) Reset() {
 	*x = JobSpec{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[7]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -557,7 +732,7 @@ func (x *JobSpec) String() string {
 func (*JobSpec) ProtoMessage() {}
 
 func (x *JobSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[7]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -570,7 +745,7 @@ func (x *JobSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JobSpec.ProtoReflect.Descriptor instead.
 func (*JobSpec) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{7}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *JobSpec) GetParallelism() int32 {
@@ -702,7 +877,7 @@ type PodFailurePolicy struct {
 
 func (x *PodFailurePolicy) Reset() {
 	*x = PodFailurePolicy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[8]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -714,7 +889,7 @@ func (x *PodFailurePolicy) String() string {
 func (*PodFailurePolicy) ProtoMessage() {}
 
 func (x *PodFailurePolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[8]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -727,7 +902,7 @@ func (x *PodFailurePolicy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PodFailurePolicy.ProtoReflect.Descriptor instead.
 func (*PodFailurePolicy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{8}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *PodFailurePolicy) GetRules() []*PodFailurePolicyRule {
@@ -749,7 +924,7 @@ type PodFailurePolicyRule struct {
 
 func (x *PodFailurePolicyRule) Reset() {
 	*x = PodFailurePolicyRule{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[9]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -761,7 +936,7 @@ func (x *PodFailurePolicyRule) String() string {
 func (*PodFailurePolicyRule) ProtoMessage() {}
 
 func (x *PodFailurePolicyRule) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[9]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -774,7 +949,7 @@ func (x *PodFailurePolicyRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PodFailurePolicyRule.ProtoReflect.Descriptor instead.
 func (*PodFailurePolicyRule) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{9}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *PodFailurePolicyRule) GetAction() string {
@@ -810,7 +985,7 @@ type PodFailurePolicyOnExitCodesRequirement struct {
 
 func (x *PodFailurePolicyOnExitCodesRequirement) Reset() {
 	*x = PodFailurePolicyOnExitCodesRequirement{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[10]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -822,7 +997,7 @@ func (x *PodFailurePolicyOnExitCodesRequirement) String() string {
 func (*PodFailurePolicyOnExitCodesRequirement) ProtoMessage() {}
 
 func (x *PodFailurePolicyOnExitCodesRequirement) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[10]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -835,7 +1010,7 @@ func (x *PodFailurePolicyOnExitCodesRequirement) ProtoReflect() protoreflect.Mes
 
 // Deprecated: Use PodFailurePolicyOnExitCodesRequirement.ProtoReflect.Descriptor instead.
 func (*PodFailurePolicyOnExitCodesRequirement) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{10}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *PodFailurePolicyOnExitCodesRequirement) GetContainerName() string {
@@ -870,7 +1045,7 @@ type PodFailurePolicyOnPodConditionsPattern struct {
 
 func (x *PodFailurePolicyOnPodConditionsPattern) Reset() {
 	*x = PodFailurePolicyOnPodConditionsPattern{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[11]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -882,7 +1057,7 @@ func (x *PodFailurePolicyOnPodConditionsPattern) String() string {
 func (*PodFailurePolicyOnPodConditionsPattern) ProtoMessage() {}
 
 func (x *PodFailurePolicyOnPodConditionsPattern) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[11]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -895,7 +1070,7 @@ func (x *PodFailurePolicyOnPodConditionsPattern) ProtoReflect() protoreflect.Mes
 
 // Deprecated: Use PodFailurePolicyOnPodConditionsPattern.ProtoReflect.Descriptor instead.
 func (*PodFailurePolicyOnPodConditionsPattern) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{11}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *PodFailurePolicyOnPodConditionsPattern) GetType() string {
@@ -922,7 +1097,7 @@ type SuccessPolicy struct {
 
 func (x *SuccessPolicy) Reset() {
 	*x = SuccessPolicy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[12]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -934,7 +1109,7 @@ func (x *SuccessPolicy) String() string {
 func (*SuccessPolicy) ProtoMessage() {}
 
 func (x *SuccessPolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[12]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -947,7 +1122,7 @@ func (x *SuccessPolicy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuccessPolicy.ProtoReflect.Descriptor instead.
 func (*SuccessPolicy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{12}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SuccessPolicy) GetRules() []*SuccessPolicyRule {
@@ -968,7 +1143,7 @@ type SuccessPolicyRule struct {
 
 func (x *SuccessPolicyRule) Reset() {
 	*x = SuccessPolicyRule{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[13]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -980,7 +1155,7 @@ func (x *SuccessPolicyRule) String() string {
 func (*SuccessPolicyRule) ProtoMessage() {}
 
 func (x *SuccessPolicyRule) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[13]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -993,7 +1168,7 @@ func (x *SuccessPolicyRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuccessPolicyRule.ProtoReflect.Descriptor instead.
 func (*SuccessPolicyRule) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{13}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SuccessPolicyRule) GetSucceededIndexes() string {
@@ -1027,7 +1202,7 @@ type CronJobSpec struct {
 
 func (x *CronJobSpec) Reset() {
 	*x = CronJobSpec{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[14]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1039,7 +1214,7 @@ func (x *CronJobSpec) String() string {
 func (*CronJobSpec) ProtoMessage() {}
 
 func (x *CronJobSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[14]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1052,7 +1227,7 @@ func (x *CronJobSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CronJobSpec.ProtoReflect.Descriptor instead.
 func (*CronJobSpec) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{14}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *CronJobSpec) GetSchedule() string {
@@ -1122,7 +1297,7 @@ type JobTemplateSpec struct {
 
 func (x *JobTemplateSpec) Reset() {
 	*x = JobTemplateSpec{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[15]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1134,7 +1309,7 @@ func (x *JobTemplateSpec) String() string {
 func (*JobTemplateSpec) ProtoMessage() {}
 
 func (x *JobTemplateSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[15]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1147,7 +1322,7 @@ func (x *JobTemplateSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JobTemplateSpec.ProtoReflect.Descriptor instead.
 func (*JobTemplateSpec) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{15}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *JobTemplateSpec) GetMetadata() *TemplateMeta {
@@ -1181,7 +1356,7 @@ type DeploymentSpec struct {
 
 func (x *DeploymentSpec) Reset() {
 	*x = DeploymentSpec{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[16]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1193,7 +1368,7 @@ func (x *DeploymentSpec) String() string {
 func (*DeploymentSpec) ProtoMessage() {}
 
 func (x *DeploymentSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[16]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1206,7 +1381,7 @@ func (x *DeploymentSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeploymentSpec.ProtoReflect.Descriptor instead.
 func (*DeploymentSpec) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{16}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *DeploymentSpec) GetReplicas() int32 {
@@ -1276,7 +1451,7 @@ type DeploymentStrategy struct {
 
 func (x *DeploymentStrategy) Reset() {
 	*x = DeploymentStrategy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[17]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1288,7 +1463,7 @@ func (x *DeploymentStrategy) String() string {
 func (*DeploymentStrategy) ProtoMessage() {}
 
 func (x *DeploymentStrategy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[17]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1301,7 +1476,7 @@ func (x *DeploymentStrategy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeploymentStrategy.ProtoReflect.Descriptor instead.
 func (*DeploymentStrategy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{17}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *DeploymentStrategy) GetType() string {
@@ -1329,7 +1504,7 @@ type RollingUpdateDeployment struct {
 
 func (x *RollingUpdateDeployment) Reset() {
 	*x = RollingUpdateDeployment{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[18]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1516,7 @@ func (x *RollingUpdateDeployment) String() string {
 func (*RollingUpdateDeployment) ProtoMessage() {}
 
 func (x *RollingUpdateDeployment) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[18]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1529,7 @@ func (x *RollingUpdateDeployment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RollingUpdateDeployment.ProtoReflect.Descriptor instead.
 func (*RollingUpdateDeployment) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{18}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *RollingUpdateDeployment) GetMaxUnavailable() *IntOrString {
@@ -1391,7 +1566,7 @@ type StatefulSetSpec struct {
 
 func (x *StatefulSetSpec) Reset() {
 	*x = StatefulSetSpec{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[19]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1403,7 +1578,7 @@ func (x *StatefulSetSpec) String() string {
 func (*StatefulSetSpec) ProtoMessage() {}
 
 func (x *StatefulSetSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[19]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1416,7 +1591,7 @@ func (x *StatefulSetSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatefulSetSpec.ProtoReflect.Descriptor instead.
 func (*StatefulSetSpec) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{19}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *StatefulSetSpec) GetReplicas() int32 {
@@ -1514,7 +1689,7 @@ type PersistentVolumeClaimStatus struct {
 
 func (x *PersistentVolumeClaimStatus) Reset() {
 	*x = PersistentVolumeClaimStatus{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[20]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1526,7 +1701,7 @@ func (x *PersistentVolumeClaimStatus) String() string {
 func (*PersistentVolumeClaimStatus) ProtoMessage() {}
 
 func (x *PersistentVolumeClaimStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[20]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1539,7 +1714,7 @@ func (x *PersistentVolumeClaimStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PersistentVolumeClaimStatus.ProtoReflect.Descriptor instead.
 func (*PersistentVolumeClaimStatus) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{20}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *PersistentVolumeClaimStatus) GetPhase() string {
@@ -1620,7 +1795,7 @@ type PersistentVolumeClaimCondition struct {
 
 func (x *PersistentVolumeClaimCondition) Reset() {
 	*x = PersistentVolumeClaimCondition{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[21]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1632,7 +1807,7 @@ func (x *PersistentVolumeClaimCondition) String() string {
 func (*PersistentVolumeClaimCondition) ProtoMessage() {}
 
 func (x *PersistentVolumeClaimCondition) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[21]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1645,7 +1820,7 @@ func (x *PersistentVolumeClaimCondition) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PersistentVolumeClaimCondition.ProtoReflect.Descriptor instead.
 func (*PersistentVolumeClaimCondition) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{21}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *PersistentVolumeClaimCondition) GetType() string {
@@ -1701,7 +1876,7 @@ type ModifyVolumeStatus struct {
 
 func (x *ModifyVolumeStatus) Reset() {
 	*x = ModifyVolumeStatus{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[22]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1713,7 +1888,7 @@ func (x *ModifyVolumeStatus) String() string {
 func (*ModifyVolumeStatus) ProtoMessage() {}
 
 func (x *ModifyVolumeStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[22]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1726,7 +1901,7 @@ func (x *ModifyVolumeStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModifyVolumeStatus.ProtoReflect.Descriptor instead.
 func (*ModifyVolumeStatus) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{22}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ModifyVolumeStatus) GetTargetVolumeAttributesClassName() string {
@@ -1754,7 +1929,7 @@ type StatefulSetUpdateStrategy struct {
 
 func (x *StatefulSetUpdateStrategy) Reset() {
 	*x = StatefulSetUpdateStrategy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[23]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1766,7 +1941,7 @@ func (x *StatefulSetUpdateStrategy) String() string {
 func (*StatefulSetUpdateStrategy) ProtoMessage() {}
 
 func (x *StatefulSetUpdateStrategy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[23]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1779,7 +1954,7 @@ func (x *StatefulSetUpdateStrategy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatefulSetUpdateStrategy.ProtoReflect.Descriptor instead.
 func (*StatefulSetUpdateStrategy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{23}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *StatefulSetUpdateStrategy) GetType() string {
@@ -1807,7 +1982,7 @@ type RollingUpdateStatefulSetStrategy struct {
 
 func (x *RollingUpdateStatefulSetStrategy) Reset() {
 	*x = RollingUpdateStatefulSetStrategy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[24]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1819,7 +1994,7 @@ func (x *RollingUpdateStatefulSetStrategy) String() string {
 func (*RollingUpdateStatefulSetStrategy) ProtoMessage() {}
 
 func (x *RollingUpdateStatefulSetStrategy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[24]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1832,7 +2007,7 @@ func (x *RollingUpdateStatefulSetStrategy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RollingUpdateStatefulSetStrategy.ProtoReflect.Descriptor instead.
 func (*RollingUpdateStatefulSetStrategy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{24}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *RollingUpdateStatefulSetStrategy) GetPartition() int32 {
@@ -1860,7 +2035,7 @@ type StatefulSetPersistentVolumeClaimRetentionPolicy struct {
 
 func (x *StatefulSetPersistentVolumeClaimRetentionPolicy) Reset() {
 	*x = StatefulSetPersistentVolumeClaimRetentionPolicy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[25]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1872,7 +2047,7 @@ func (x *StatefulSetPersistentVolumeClaimRetentionPolicy) String() string {
 func (*StatefulSetPersistentVolumeClaimRetentionPolicy) ProtoMessage() {}
 
 func (x *StatefulSetPersistentVolumeClaimRetentionPolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[25]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1885,7 +2060,7 @@ func (x *StatefulSetPersistentVolumeClaimRetentionPolicy) ProtoReflect() protore
 
 // Deprecated: Use StatefulSetPersistentVolumeClaimRetentionPolicy.ProtoReflect.Descriptor instead.
 func (*StatefulSetPersistentVolumeClaimRetentionPolicy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{25}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *StatefulSetPersistentVolumeClaimRetentionPolicy) GetWhenDeleted() string {
@@ -1912,7 +2087,7 @@ type StatefulSetOrdinals struct {
 
 func (x *StatefulSetOrdinals) Reset() {
 	*x = StatefulSetOrdinals{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[26]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1924,7 +2099,7 @@ func (x *StatefulSetOrdinals) String() string {
 func (*StatefulSetOrdinals) ProtoMessage() {}
 
 func (x *StatefulSetOrdinals) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[26]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1937,7 +2112,7 @@ func (x *StatefulSetOrdinals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatefulSetOrdinals.ProtoReflect.Descriptor instead.
 func (*StatefulSetOrdinals) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{26}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *StatefulSetOrdinals) GetStart() int32 {
@@ -1961,7 +2136,7 @@ type DaemonSetSpec struct {
 
 func (x *DaemonSetSpec) Reset() {
 	*x = DaemonSetSpec{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[27]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1973,7 +2148,7 @@ func (x *DaemonSetSpec) String() string {
 func (*DaemonSetSpec) ProtoMessage() {}
 
 func (x *DaemonSetSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[27]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1986,7 +2161,7 @@ func (x *DaemonSetSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DaemonSetSpec.ProtoReflect.Descriptor instead.
 func (*DaemonSetSpec) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{27}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *DaemonSetSpec) GetSelector() *LabelSelector {
@@ -2035,7 +2210,7 @@ type DaemonSetUpdateStrategy struct {
 
 func (x *DaemonSetUpdateStrategy) Reset() {
 	*x = DaemonSetUpdateStrategy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[28]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2047,7 +2222,7 @@ func (x *DaemonSetUpdateStrategy) String() string {
 func (*DaemonSetUpdateStrategy) ProtoMessage() {}
 
 func (x *DaemonSetUpdateStrategy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[28]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2060,7 +2235,7 @@ func (x *DaemonSetUpdateStrategy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DaemonSetUpdateStrategy.ProtoReflect.Descriptor instead.
 func (*DaemonSetUpdateStrategy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{28}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *DaemonSetUpdateStrategy) GetType() string {
@@ -2088,7 +2263,7 @@ type RollingUpdateDaemonSet struct {
 
 func (x *RollingUpdateDaemonSet) Reset() {
 	*x = RollingUpdateDaemonSet{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[29]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2100,7 +2275,7 @@ func (x *RollingUpdateDaemonSet) String() string {
 func (*RollingUpdateDaemonSet) ProtoMessage() {}
 
 func (x *RollingUpdateDaemonSet) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[29]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2113,7 +2288,7 @@ func (x *RollingUpdateDaemonSet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RollingUpdateDaemonSet.ProtoReflect.Descriptor instead.
 func (*RollingUpdateDaemonSet) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{29}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *RollingUpdateDaemonSet) GetMaxUnavailable() *IntOrString {
@@ -2143,7 +2318,7 @@ type JobSchedulingConfiguration struct {
 
 func (x *JobSchedulingConfiguration) Reset() {
 	*x = JobSchedulingConfiguration{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[30]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2155,7 +2330,7 @@ func (x *JobSchedulingConfiguration) String() string {
 func (*JobSchedulingConfiguration) ProtoMessage() {}
 
 func (x *JobSchedulingConfiguration) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[30]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2168,7 +2343,7 @@ func (x *JobSchedulingConfiguration) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JobSchedulingConfiguration.ProtoReflect.Descriptor instead.
 func (*JobSchedulingConfiguration) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{30}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *JobSchedulingConfiguration) GetSchedulingPolicy() *WorkloadPodGroupSchedulingPolicy {
@@ -2210,7 +2385,7 @@ type WorkloadPodGroupSchedulingPolicy struct {
 
 func (x *WorkloadPodGroupSchedulingPolicy) Reset() {
 	*x = WorkloadPodGroupSchedulingPolicy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[31]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2222,7 +2397,7 @@ func (x *WorkloadPodGroupSchedulingPolicy) String() string {
 func (*WorkloadPodGroupSchedulingPolicy) ProtoMessage() {}
 
 func (x *WorkloadPodGroupSchedulingPolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[31]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2235,7 +2410,7 @@ func (x *WorkloadPodGroupSchedulingPolicy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkloadPodGroupSchedulingPolicy.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupSchedulingPolicy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{31}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *WorkloadPodGroupSchedulingPolicy) GetBasic() *WorkloadPodGroupBasicSchedulingPolicy {
@@ -2261,7 +2436,7 @@ type WorkloadPodGroupBasicSchedulingPolicy struct {
 
 func (x *WorkloadPodGroupBasicSchedulingPolicy) Reset() {
 	*x = WorkloadPodGroupBasicSchedulingPolicy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[32]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2273,7 +2448,7 @@ func (x *WorkloadPodGroupBasicSchedulingPolicy) String() string {
 func (*WorkloadPodGroupBasicSchedulingPolicy) ProtoMessage() {}
 
 func (x *WorkloadPodGroupBasicSchedulingPolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[32]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2286,7 +2461,7 @@ func (x *WorkloadPodGroupBasicSchedulingPolicy) ProtoReflect() protoreflect.Mess
 
 // Deprecated: Use WorkloadPodGroupBasicSchedulingPolicy.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupBasicSchedulingPolicy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{32}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{35}
 }
 
 // WorkloadPodGroupGangSchedulingPolicy mirrors k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupGangSchedulingPolicy.
@@ -2299,7 +2474,7 @@ type WorkloadPodGroupGangSchedulingPolicy struct {
 
 func (x *WorkloadPodGroupGangSchedulingPolicy) Reset() {
 	*x = WorkloadPodGroupGangSchedulingPolicy{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[33]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2311,7 +2486,7 @@ func (x *WorkloadPodGroupGangSchedulingPolicy) String() string {
 func (*WorkloadPodGroupGangSchedulingPolicy) ProtoMessage() {}
 
 func (x *WorkloadPodGroupGangSchedulingPolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[33]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2324,7 +2499,7 @@ func (x *WorkloadPodGroupGangSchedulingPolicy) ProtoReflect() protoreflect.Messa
 
 // Deprecated: Use WorkloadPodGroupGangSchedulingPolicy.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupGangSchedulingPolicy) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{33}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *WorkloadPodGroupGangSchedulingPolicy) GetMinCount() int32 {
@@ -2344,7 +2519,7 @@ type WorkloadPodGroupSchedulingConstraints struct {
 
 func (x *WorkloadPodGroupSchedulingConstraints) Reset() {
 	*x = WorkloadPodGroupSchedulingConstraints{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[34]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2356,7 +2531,7 @@ func (x *WorkloadPodGroupSchedulingConstraints) String() string {
 func (*WorkloadPodGroupSchedulingConstraints) ProtoMessage() {}
 
 func (x *WorkloadPodGroupSchedulingConstraints) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[34]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2369,7 +2544,7 @@ func (x *WorkloadPodGroupSchedulingConstraints) ProtoReflect() protoreflect.Mess
 
 // Deprecated: Use WorkloadPodGroupSchedulingConstraints.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupSchedulingConstraints) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{34}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *WorkloadPodGroupSchedulingConstraints) GetTopology() []*TopologyConstraint {
@@ -2389,7 +2564,7 @@ type TopologyConstraint struct {
 
 func (x *TopologyConstraint) Reset() {
 	*x = TopologyConstraint{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[35]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2401,7 +2576,7 @@ func (x *TopologyConstraint) String() string {
 func (*TopologyConstraint) ProtoMessage() {}
 
 func (x *TopologyConstraint) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[35]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2414,7 +2589,7 @@ func (x *TopologyConstraint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TopologyConstraint.ProtoReflect.Descriptor instead.
 func (*TopologyConstraint) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{35}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *TopologyConstraint) GetKey() string {
@@ -2435,7 +2610,7 @@ type WorkloadPodGroupDisruptionMode struct {
 
 func (x *WorkloadPodGroupDisruptionMode) Reset() {
 	*x = WorkloadPodGroupDisruptionMode{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[36]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2447,7 +2622,7 @@ func (x *WorkloadPodGroupDisruptionMode) String() string {
 func (*WorkloadPodGroupDisruptionMode) ProtoMessage() {}
 
 func (x *WorkloadPodGroupDisruptionMode) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[36]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2460,7 +2635,7 @@ func (x *WorkloadPodGroupDisruptionMode) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkloadPodGroupDisruptionMode.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupDisruptionMode) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{36}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *WorkloadPodGroupDisruptionMode) GetSingle() *WorkloadPodGroupSingleDisruptionMode {
@@ -2486,7 +2661,7 @@ type WorkloadPodGroupSingleDisruptionMode struct {
 
 func (x *WorkloadPodGroupSingleDisruptionMode) Reset() {
 	*x = WorkloadPodGroupSingleDisruptionMode{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[37]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2498,7 +2673,7 @@ func (x *WorkloadPodGroupSingleDisruptionMode) String() string {
 func (*WorkloadPodGroupSingleDisruptionMode) ProtoMessage() {}
 
 func (x *WorkloadPodGroupSingleDisruptionMode) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[37]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2511,7 +2686,7 @@ func (x *WorkloadPodGroupSingleDisruptionMode) ProtoReflect() protoreflect.Messa
 
 // Deprecated: Use WorkloadPodGroupSingleDisruptionMode.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupSingleDisruptionMode) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{37}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{40}
 }
 
 // WorkloadPodGroupAllDisruptionMode mirrors k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode.
@@ -2523,7 +2698,7 @@ type WorkloadPodGroupAllDisruptionMode struct {
 
 func (x *WorkloadPodGroupAllDisruptionMode) Reset() {
 	*x = WorkloadPodGroupAllDisruptionMode{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[38]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2535,7 +2710,7 @@ func (x *WorkloadPodGroupAllDisruptionMode) String() string {
 func (*WorkloadPodGroupAllDisruptionMode) ProtoMessage() {}
 
 func (x *WorkloadPodGroupAllDisruptionMode) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[38]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2548,7 +2723,7 @@ func (x *WorkloadPodGroupAllDisruptionMode) ProtoReflect() protoreflect.Message 
 
 // Deprecated: Use WorkloadPodGroupAllDisruptionMode.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupAllDisruptionMode) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{38}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{41}
 }
 
 // WorkloadPodGroupResourceClaim mirrors k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupResourceClaim.
@@ -2563,7 +2738,7 @@ type WorkloadPodGroupResourceClaim struct {
 
 func (x *WorkloadPodGroupResourceClaim) Reset() {
 	*x = WorkloadPodGroupResourceClaim{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[39]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2575,7 +2750,7 @@ func (x *WorkloadPodGroupResourceClaim) String() string {
 func (*WorkloadPodGroupResourceClaim) ProtoMessage() {}
 
 func (x *WorkloadPodGroupResourceClaim) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[39]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2588,7 +2763,7 @@ func (x *WorkloadPodGroupResourceClaim) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkloadPodGroupResourceClaim.ProtoReflect.Descriptor instead.
 func (*WorkloadPodGroupResourceClaim) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{39}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *WorkloadPodGroupResourceClaim) GetName() string {
@@ -2623,7 +2798,7 @@ type VolumeHealthStatus struct {
 
 func (x *VolumeHealthStatus) Reset() {
 	*x = VolumeHealthStatus{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[40]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2635,7 +2810,7 @@ func (x *VolumeHealthStatus) String() string {
 func (*VolumeHealthStatus) ProtoMessage() {}
 
 func (x *VolumeHealthStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[40]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2648,7 +2823,7 @@ func (x *VolumeHealthStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VolumeHealthStatus.ProtoReflect.Descriptor instead.
 func (*VolumeHealthStatus) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{40}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *VolumeHealthStatus) GetHealthConditions() []*VolumeHealthCondition {
@@ -2677,7 +2852,7 @@ type VolumeHealthCondition struct {
 
 func (x *VolumeHealthCondition) Reset() {
 	*x = VolumeHealthCondition{}
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[41]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2689,7 +2864,7 @@ func (x *VolumeHealthCondition) String() string {
 func (*VolumeHealthCondition) ProtoMessage() {}
 
 func (x *VolumeHealthCondition) ProtoReflect() protoreflect.Message {
-	mi := &file_validatord_kube_v1_workload_proto_msgTypes[41]
+	mi := &file_validatord_kube_v1_workload_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2702,7 +2877,7 @@ func (x *VolumeHealthCondition) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VolumeHealthCondition.ProtoReflect.Descriptor instead.
 func (*VolumeHealthCondition) Descriptor() ([]byte, []int) {
-	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{41}
+	return file_validatord_kube_v1_workload_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *VolumeHealthCondition) GetStatus() string {
@@ -2730,19 +2905,33 @@ var File_validatord_kube_v1_workload_proto protoreflect.FileDescriptor
 
 const file_validatord_kube_v1_workload_proto_rawDesc = "" +
 	"\n" +
-	"!validatord/kube/v1/workload.proto\x12\x12validatord.kube.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1dvalidatord/kube/v1/meta.proto\x1a\x1cvalidatord/kube/v1/pod.proto\x1a!validatord/schema/v1/schema.proto\"\xc5\x01\n" +
+	"!validatord/kube/v1/workload.proto\x12\x12validatord.kube.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1dvalidatord/kube/v1/meta.proto\x1a\x1cvalidatord/kube/v1/pod.proto\x1a!validatord/schema/v1/schema.proto\"\x84\x02\n" +
 	"\x03Pod\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12:\n" +
 	"\bmetadata\x18\x03 \x01(\v2\x1e.validatord.kube.v1.ObjectMetaR\bmetadata\x12/\n" +
-	"\x04spec\x18\x04 \x01(\v2\x1b.validatord.kube.v1.PodSpecR\x04spec:\x1c\xb2\xb1\x19\x18\x12\x16k8s.io/api/core/v1.Pod\"\xc6\x01\n" +
+	"\x04spec\x18\x04 \x01(\v2\x1b.validatord.kube.v1.PodSpecR\x04spec\x12=\n" +
+	"\x06status\x18\x05 \x01(\v2\x1d.validatord.kube.v1.PodStatusB\x06\xb2\xb1\x19\x028\x01R\x06status:\x1c\xb2\xb1\x19\x18\x12\x16k8s.io/api/core/v1.Pod\"!\n" +
+	"\tPodStatus\x12\x14\n" +
+	"\x05phase\x18\x01 \x01(\tR\x05phase\"\x85\x02\n" +
 	"\x03Job\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12:\n" +
 	"\bmetadata\x18\x03 \x01(\v2\x1e.validatord.kube.v1.ObjectMetaR\bmetadata\x12/\n" +
-	"\x04spec\x18\x04 \x01(\v2\x1b.validatord.kube.v1.JobSpecR\x04spec:\x1d\xb2\xb1\x19\x19\x12\x17k8s.io/api/batch/v1.Job\"\xda\x01\n" +
+	"\x04spec\x18\x04 \x01(\v2\x1b.validatord.kube.v1.JobSpecR\x04spec\x12=\n" +
+	"\x06status\x18\x05 \x01(\v2\x1d.validatord.kube.v1.JobStatusB\x06\xb2\xb1\x19\x028\x01R\x06status:\x1d\xb2\xb1\x19\x19\x12\x17k8s.io/api/batch/v1.Job\"\x84\x01\n" +
+	"\tJobStatus\x12@\n" +
+	"\n" +
+	"conditions\x18\x01 \x03(\v2 .validatord.kube.v1.JobConditionR\n" +
+	"conditions\x12\x1d\n" +
+	"\n" +
+	"start_time\x18\x02 \x01(\tR\tstartTime\x12\x16\n" +
+	"\x06active\x18\x04 \x01(\x05R\x06active\":\n" +
+	"\fJobCondition\x12\x12\n" +
+	"\x04type\x18\x01 \x01(\tR\x04type\x12\x16\n" +
+	"\x06status\x18\x02 \x01(\tR\x06status\"\xda\x01\n" +
 	"\aCronJob\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +
@@ -2956,130 +3145,136 @@ func file_validatord_kube_v1_workload_proto_rawDescGZIP() []byte {
 	return file_validatord_kube_v1_workload_proto_rawDescData
 }
 
-var file_validatord_kube_v1_workload_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
+var file_validatord_kube_v1_workload_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_validatord_kube_v1_workload_proto_goTypes = []any{
 	(*Pod)(nil),                   // 0: validatord.kube.v1.Pod
-	(*Job)(nil),                   // 1: validatord.kube.v1.Job
-	(*CronJob)(nil),               // 2: validatord.kube.v1.CronJob
-	(*Deployment)(nil),            // 3: validatord.kube.v1.Deployment
-	(*StatefulSet)(nil),           // 4: validatord.kube.v1.StatefulSet
-	(*DaemonSet)(nil),             // 5: validatord.kube.v1.DaemonSet
-	(*PersistentVolumeClaim)(nil), // 6: validatord.kube.v1.PersistentVolumeClaim
-	(*JobSpec)(nil),               // 7: validatord.kube.v1.JobSpec
-	(*PodFailurePolicy)(nil),      // 8: validatord.kube.v1.PodFailurePolicy
-	(*PodFailurePolicyRule)(nil),  // 9: validatord.kube.v1.PodFailurePolicyRule
-	(*PodFailurePolicyOnExitCodesRequirement)(nil),          // 10: validatord.kube.v1.PodFailurePolicyOnExitCodesRequirement
-	(*PodFailurePolicyOnPodConditionsPattern)(nil),          // 11: validatord.kube.v1.PodFailurePolicyOnPodConditionsPattern
-	(*SuccessPolicy)(nil),                                   // 12: validatord.kube.v1.SuccessPolicy
-	(*SuccessPolicyRule)(nil),                               // 13: validatord.kube.v1.SuccessPolicyRule
-	(*CronJobSpec)(nil),                                     // 14: validatord.kube.v1.CronJobSpec
-	(*JobTemplateSpec)(nil),                                 // 15: validatord.kube.v1.JobTemplateSpec
-	(*DeploymentSpec)(nil),                                  // 16: validatord.kube.v1.DeploymentSpec
-	(*DeploymentStrategy)(nil),                              // 17: validatord.kube.v1.DeploymentStrategy
-	(*RollingUpdateDeployment)(nil),                         // 18: validatord.kube.v1.RollingUpdateDeployment
-	(*StatefulSetSpec)(nil),                                 // 19: validatord.kube.v1.StatefulSetSpec
-	(*PersistentVolumeClaimStatus)(nil),                     // 20: validatord.kube.v1.PersistentVolumeClaimStatus
-	(*PersistentVolumeClaimCondition)(nil),                  // 21: validatord.kube.v1.PersistentVolumeClaimCondition
-	(*ModifyVolumeStatus)(nil),                              // 22: validatord.kube.v1.ModifyVolumeStatus
-	(*StatefulSetUpdateStrategy)(nil),                       // 23: validatord.kube.v1.StatefulSetUpdateStrategy
-	(*RollingUpdateStatefulSetStrategy)(nil),                // 24: validatord.kube.v1.RollingUpdateStatefulSetStrategy
-	(*StatefulSetPersistentVolumeClaimRetentionPolicy)(nil), // 25: validatord.kube.v1.StatefulSetPersistentVolumeClaimRetentionPolicy
-	(*StatefulSetOrdinals)(nil),                             // 26: validatord.kube.v1.StatefulSetOrdinals
-	(*DaemonSetSpec)(nil),                                   // 27: validatord.kube.v1.DaemonSetSpec
-	(*DaemonSetUpdateStrategy)(nil),                         // 28: validatord.kube.v1.DaemonSetUpdateStrategy
-	(*RollingUpdateDaemonSet)(nil),                          // 29: validatord.kube.v1.RollingUpdateDaemonSet
-	(*JobSchedulingConfiguration)(nil),                      // 30: validatord.kube.v1.JobSchedulingConfiguration
-	(*WorkloadPodGroupSchedulingPolicy)(nil),                // 31: validatord.kube.v1.WorkloadPodGroupSchedulingPolicy
-	(*WorkloadPodGroupBasicSchedulingPolicy)(nil),           // 32: validatord.kube.v1.WorkloadPodGroupBasicSchedulingPolicy
-	(*WorkloadPodGroupGangSchedulingPolicy)(nil),            // 33: validatord.kube.v1.WorkloadPodGroupGangSchedulingPolicy
-	(*WorkloadPodGroupSchedulingConstraints)(nil),           // 34: validatord.kube.v1.WorkloadPodGroupSchedulingConstraints
-	(*TopologyConstraint)(nil),                              // 35: validatord.kube.v1.TopologyConstraint
-	(*WorkloadPodGroupDisruptionMode)(nil),                  // 36: validatord.kube.v1.WorkloadPodGroupDisruptionMode
-	(*WorkloadPodGroupSingleDisruptionMode)(nil),            // 37: validatord.kube.v1.WorkloadPodGroupSingleDisruptionMode
-	(*WorkloadPodGroupAllDisruptionMode)(nil),               // 38: validatord.kube.v1.WorkloadPodGroupAllDisruptionMode
-	(*WorkloadPodGroupResourceClaim)(nil),                   // 39: validatord.kube.v1.WorkloadPodGroupResourceClaim
-	(*VolumeHealthStatus)(nil),                              // 40: validatord.kube.v1.VolumeHealthStatus
-	(*VolumeHealthCondition)(nil),                           // 41: validatord.kube.v1.VolumeHealthCondition
-	nil,                                                     // 42: validatord.kube.v1.PersistentVolumeClaimStatus.CapacityEntry
-	nil,                                                     // 43: validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourcesEntry
-	nil,                                                     // 44: validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourceStatusesEntry
-	(*ObjectMeta)(nil),                                      // 45: validatord.kube.v1.ObjectMeta
-	(*PodSpec)(nil),                                         // 46: validatord.kube.v1.PodSpec
-	(*TemplateMeta)(nil),                                    // 47: validatord.kube.v1.TemplateMeta
-	(*PersistentVolumeClaimSpec)(nil),                       // 48: validatord.kube.v1.PersistentVolumeClaimSpec
-	(*LabelSelector)(nil),                                   // 49: validatord.kube.v1.LabelSelector
-	(*PodTemplateSpec)(nil),                                 // 50: validatord.kube.v1.PodTemplateSpec
-	(*IntOrString)(nil),                                     // 51: validatord.kube.v1.IntOrString
+	(*PodStatus)(nil),             // 1: validatord.kube.v1.PodStatus
+	(*Job)(nil),                   // 2: validatord.kube.v1.Job
+	(*JobStatus)(nil),             // 3: validatord.kube.v1.JobStatus
+	(*JobCondition)(nil),          // 4: validatord.kube.v1.JobCondition
+	(*CronJob)(nil),               // 5: validatord.kube.v1.CronJob
+	(*Deployment)(nil),            // 6: validatord.kube.v1.Deployment
+	(*StatefulSet)(nil),           // 7: validatord.kube.v1.StatefulSet
+	(*DaemonSet)(nil),             // 8: validatord.kube.v1.DaemonSet
+	(*PersistentVolumeClaim)(nil), // 9: validatord.kube.v1.PersistentVolumeClaim
+	(*JobSpec)(nil),               // 10: validatord.kube.v1.JobSpec
+	(*PodFailurePolicy)(nil),      // 11: validatord.kube.v1.PodFailurePolicy
+	(*PodFailurePolicyRule)(nil),  // 12: validatord.kube.v1.PodFailurePolicyRule
+	(*PodFailurePolicyOnExitCodesRequirement)(nil),          // 13: validatord.kube.v1.PodFailurePolicyOnExitCodesRequirement
+	(*PodFailurePolicyOnPodConditionsPattern)(nil),          // 14: validatord.kube.v1.PodFailurePolicyOnPodConditionsPattern
+	(*SuccessPolicy)(nil),                                   // 15: validatord.kube.v1.SuccessPolicy
+	(*SuccessPolicyRule)(nil),                               // 16: validatord.kube.v1.SuccessPolicyRule
+	(*CronJobSpec)(nil),                                     // 17: validatord.kube.v1.CronJobSpec
+	(*JobTemplateSpec)(nil),                                 // 18: validatord.kube.v1.JobTemplateSpec
+	(*DeploymentSpec)(nil),                                  // 19: validatord.kube.v1.DeploymentSpec
+	(*DeploymentStrategy)(nil),                              // 20: validatord.kube.v1.DeploymentStrategy
+	(*RollingUpdateDeployment)(nil),                         // 21: validatord.kube.v1.RollingUpdateDeployment
+	(*StatefulSetSpec)(nil),                                 // 22: validatord.kube.v1.StatefulSetSpec
+	(*PersistentVolumeClaimStatus)(nil),                     // 23: validatord.kube.v1.PersistentVolumeClaimStatus
+	(*PersistentVolumeClaimCondition)(nil),                  // 24: validatord.kube.v1.PersistentVolumeClaimCondition
+	(*ModifyVolumeStatus)(nil),                              // 25: validatord.kube.v1.ModifyVolumeStatus
+	(*StatefulSetUpdateStrategy)(nil),                       // 26: validatord.kube.v1.StatefulSetUpdateStrategy
+	(*RollingUpdateStatefulSetStrategy)(nil),                // 27: validatord.kube.v1.RollingUpdateStatefulSetStrategy
+	(*StatefulSetPersistentVolumeClaimRetentionPolicy)(nil), // 28: validatord.kube.v1.StatefulSetPersistentVolumeClaimRetentionPolicy
+	(*StatefulSetOrdinals)(nil),                             // 29: validatord.kube.v1.StatefulSetOrdinals
+	(*DaemonSetSpec)(nil),                                   // 30: validatord.kube.v1.DaemonSetSpec
+	(*DaemonSetUpdateStrategy)(nil),                         // 31: validatord.kube.v1.DaemonSetUpdateStrategy
+	(*RollingUpdateDaemonSet)(nil),                          // 32: validatord.kube.v1.RollingUpdateDaemonSet
+	(*JobSchedulingConfiguration)(nil),                      // 33: validatord.kube.v1.JobSchedulingConfiguration
+	(*WorkloadPodGroupSchedulingPolicy)(nil),                // 34: validatord.kube.v1.WorkloadPodGroupSchedulingPolicy
+	(*WorkloadPodGroupBasicSchedulingPolicy)(nil),           // 35: validatord.kube.v1.WorkloadPodGroupBasicSchedulingPolicy
+	(*WorkloadPodGroupGangSchedulingPolicy)(nil),            // 36: validatord.kube.v1.WorkloadPodGroupGangSchedulingPolicy
+	(*WorkloadPodGroupSchedulingConstraints)(nil),           // 37: validatord.kube.v1.WorkloadPodGroupSchedulingConstraints
+	(*TopologyConstraint)(nil),                              // 38: validatord.kube.v1.TopologyConstraint
+	(*WorkloadPodGroupDisruptionMode)(nil),                  // 39: validatord.kube.v1.WorkloadPodGroupDisruptionMode
+	(*WorkloadPodGroupSingleDisruptionMode)(nil),            // 40: validatord.kube.v1.WorkloadPodGroupSingleDisruptionMode
+	(*WorkloadPodGroupAllDisruptionMode)(nil),               // 41: validatord.kube.v1.WorkloadPodGroupAllDisruptionMode
+	(*WorkloadPodGroupResourceClaim)(nil),                   // 42: validatord.kube.v1.WorkloadPodGroupResourceClaim
+	(*VolumeHealthStatus)(nil),                              // 43: validatord.kube.v1.VolumeHealthStatus
+	(*VolumeHealthCondition)(nil),                           // 44: validatord.kube.v1.VolumeHealthCondition
+	nil,                                                     // 45: validatord.kube.v1.PersistentVolumeClaimStatus.CapacityEntry
+	nil,                                                     // 46: validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourcesEntry
+	nil,                                                     // 47: validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourceStatusesEntry
+	(*ObjectMeta)(nil),                                      // 48: validatord.kube.v1.ObjectMeta
+	(*PodSpec)(nil),                                         // 49: validatord.kube.v1.PodSpec
+	(*TemplateMeta)(nil),                                    // 50: validatord.kube.v1.TemplateMeta
+	(*PersistentVolumeClaimSpec)(nil),                       // 51: validatord.kube.v1.PersistentVolumeClaimSpec
+	(*LabelSelector)(nil),                                   // 52: validatord.kube.v1.LabelSelector
+	(*PodTemplateSpec)(nil),                                 // 53: validatord.kube.v1.PodTemplateSpec
+	(*IntOrString)(nil),                                     // 54: validatord.kube.v1.IntOrString
 }
 var file_validatord_kube_v1_workload_proto_depIdxs = []int32{
-	45, // 0: validatord.kube.v1.Pod.metadata:type_name -> validatord.kube.v1.ObjectMeta
-	46, // 1: validatord.kube.v1.Pod.spec:type_name -> validatord.kube.v1.PodSpec
-	45, // 2: validatord.kube.v1.Job.metadata:type_name -> validatord.kube.v1.ObjectMeta
-	7,  // 3: validatord.kube.v1.Job.spec:type_name -> validatord.kube.v1.JobSpec
-	45, // 4: validatord.kube.v1.CronJob.metadata:type_name -> validatord.kube.v1.ObjectMeta
-	14, // 5: validatord.kube.v1.CronJob.spec:type_name -> validatord.kube.v1.CronJobSpec
-	45, // 6: validatord.kube.v1.Deployment.metadata:type_name -> validatord.kube.v1.ObjectMeta
-	16, // 7: validatord.kube.v1.Deployment.spec:type_name -> validatord.kube.v1.DeploymentSpec
-	45, // 8: validatord.kube.v1.StatefulSet.metadata:type_name -> validatord.kube.v1.ObjectMeta
-	19, // 9: validatord.kube.v1.StatefulSet.spec:type_name -> validatord.kube.v1.StatefulSetSpec
-	45, // 10: validatord.kube.v1.DaemonSet.metadata:type_name -> validatord.kube.v1.ObjectMeta
-	27, // 11: validatord.kube.v1.DaemonSet.spec:type_name -> validatord.kube.v1.DaemonSetSpec
-	47, // 12: validatord.kube.v1.PersistentVolumeClaim.metadata:type_name -> validatord.kube.v1.TemplateMeta
-	48, // 13: validatord.kube.v1.PersistentVolumeClaim.spec:type_name -> validatord.kube.v1.PersistentVolumeClaimSpec
-	20, // 14: validatord.kube.v1.PersistentVolumeClaim.status:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus
-	8,  // 15: validatord.kube.v1.JobSpec.pod_failure_policy:type_name -> validatord.kube.v1.PodFailurePolicy
-	12, // 16: validatord.kube.v1.JobSpec.success_policy:type_name -> validatord.kube.v1.SuccessPolicy
-	49, // 17: validatord.kube.v1.JobSpec.selector:type_name -> validatord.kube.v1.LabelSelector
-	50, // 18: validatord.kube.v1.JobSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
-	30, // 19: validatord.kube.v1.JobSpec.scheduling:type_name -> validatord.kube.v1.JobSchedulingConfiguration
-	9,  // 20: validatord.kube.v1.PodFailurePolicy.rules:type_name -> validatord.kube.v1.PodFailurePolicyRule
-	10, // 21: validatord.kube.v1.PodFailurePolicyRule.on_exit_codes:type_name -> validatord.kube.v1.PodFailurePolicyOnExitCodesRequirement
-	11, // 22: validatord.kube.v1.PodFailurePolicyRule.on_pod_conditions:type_name -> validatord.kube.v1.PodFailurePolicyOnPodConditionsPattern
-	13, // 23: validatord.kube.v1.SuccessPolicy.rules:type_name -> validatord.kube.v1.SuccessPolicyRule
-	15, // 24: validatord.kube.v1.CronJobSpec.job_template:type_name -> validatord.kube.v1.JobTemplateSpec
-	47, // 25: validatord.kube.v1.JobTemplateSpec.metadata:type_name -> validatord.kube.v1.TemplateMeta
-	7,  // 26: validatord.kube.v1.JobTemplateSpec.spec:type_name -> validatord.kube.v1.JobSpec
-	49, // 27: validatord.kube.v1.DeploymentSpec.selector:type_name -> validatord.kube.v1.LabelSelector
-	50, // 28: validatord.kube.v1.DeploymentSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
-	17, // 29: validatord.kube.v1.DeploymentSpec.strategy:type_name -> validatord.kube.v1.DeploymentStrategy
-	18, // 30: validatord.kube.v1.DeploymentStrategy.rolling_update:type_name -> validatord.kube.v1.RollingUpdateDeployment
-	51, // 31: validatord.kube.v1.RollingUpdateDeployment.max_unavailable:type_name -> validatord.kube.v1.IntOrString
-	51, // 32: validatord.kube.v1.RollingUpdateDeployment.max_surge:type_name -> validatord.kube.v1.IntOrString
-	49, // 33: validatord.kube.v1.StatefulSetSpec.selector:type_name -> validatord.kube.v1.LabelSelector
-	50, // 34: validatord.kube.v1.StatefulSetSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
-	6,  // 35: validatord.kube.v1.StatefulSetSpec.volume_claim_templates:type_name -> validatord.kube.v1.PersistentVolumeClaim
-	23, // 36: validatord.kube.v1.StatefulSetSpec.update_strategy:type_name -> validatord.kube.v1.StatefulSetUpdateStrategy
-	25, // 37: validatord.kube.v1.StatefulSetSpec.persistent_volume_claim_retention_policy:type_name -> validatord.kube.v1.StatefulSetPersistentVolumeClaimRetentionPolicy
-	26, // 38: validatord.kube.v1.StatefulSetSpec.ordinals:type_name -> validatord.kube.v1.StatefulSetOrdinals
-	42, // 39: validatord.kube.v1.PersistentVolumeClaimStatus.capacity:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus.CapacityEntry
-	21, // 40: validatord.kube.v1.PersistentVolumeClaimStatus.conditions:type_name -> validatord.kube.v1.PersistentVolumeClaimCondition
-	43, // 41: validatord.kube.v1.PersistentVolumeClaimStatus.allocated_resources:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourcesEntry
-	44, // 42: validatord.kube.v1.PersistentVolumeClaimStatus.allocated_resource_statuses:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourceStatusesEntry
-	22, // 43: validatord.kube.v1.PersistentVolumeClaimStatus.modify_volume_status:type_name -> validatord.kube.v1.ModifyVolumeStatus
-	40, // 44: validatord.kube.v1.PersistentVolumeClaimStatus.health_status:type_name -> validatord.kube.v1.VolumeHealthStatus
-	24, // 45: validatord.kube.v1.StatefulSetUpdateStrategy.rolling_update:type_name -> validatord.kube.v1.RollingUpdateStatefulSetStrategy
-	51, // 46: validatord.kube.v1.RollingUpdateStatefulSetStrategy.max_unavailable:type_name -> validatord.kube.v1.IntOrString
-	49, // 47: validatord.kube.v1.DaemonSetSpec.selector:type_name -> validatord.kube.v1.LabelSelector
-	50, // 48: validatord.kube.v1.DaemonSetSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
-	28, // 49: validatord.kube.v1.DaemonSetSpec.update_strategy:type_name -> validatord.kube.v1.DaemonSetUpdateStrategy
-	29, // 50: validatord.kube.v1.DaemonSetUpdateStrategy.rolling_update:type_name -> validatord.kube.v1.RollingUpdateDaemonSet
-	51, // 51: validatord.kube.v1.RollingUpdateDaemonSet.max_unavailable:type_name -> validatord.kube.v1.IntOrString
-	51, // 52: validatord.kube.v1.RollingUpdateDaemonSet.max_surge:type_name -> validatord.kube.v1.IntOrString
-	31, // 53: validatord.kube.v1.JobSchedulingConfiguration.scheduling_policy:type_name -> validatord.kube.v1.WorkloadPodGroupSchedulingPolicy
-	34, // 54: validatord.kube.v1.JobSchedulingConfiguration.scheduling_constraints:type_name -> validatord.kube.v1.WorkloadPodGroupSchedulingConstraints
-	36, // 55: validatord.kube.v1.JobSchedulingConfiguration.disruption_mode:type_name -> validatord.kube.v1.WorkloadPodGroupDisruptionMode
-	39, // 56: validatord.kube.v1.JobSchedulingConfiguration.resource_claims:type_name -> validatord.kube.v1.WorkloadPodGroupResourceClaim
-	32, // 57: validatord.kube.v1.WorkloadPodGroupSchedulingPolicy.basic:type_name -> validatord.kube.v1.WorkloadPodGroupBasicSchedulingPolicy
-	33, // 58: validatord.kube.v1.WorkloadPodGroupSchedulingPolicy.gang:type_name -> validatord.kube.v1.WorkloadPodGroupGangSchedulingPolicy
-	35, // 59: validatord.kube.v1.WorkloadPodGroupSchedulingConstraints.topology:type_name -> validatord.kube.v1.TopologyConstraint
-	37, // 60: validatord.kube.v1.WorkloadPodGroupDisruptionMode.single:type_name -> validatord.kube.v1.WorkloadPodGroupSingleDisruptionMode
-	38, // 61: validatord.kube.v1.WorkloadPodGroupDisruptionMode.all:type_name -> validatord.kube.v1.WorkloadPodGroupAllDisruptionMode
-	41, // 62: validatord.kube.v1.VolumeHealthStatus.health_conditions:type_name -> validatord.kube.v1.VolumeHealthCondition
-	63, // [63:63] is the sub-list for method output_type
-	63, // [63:63] is the sub-list for method input_type
-	63, // [63:63] is the sub-list for extension type_name
-	63, // [63:63] is the sub-list for extension extendee
-	0,  // [0:63] is the sub-list for field type_name
+	48, // 0: validatord.kube.v1.Pod.metadata:type_name -> validatord.kube.v1.ObjectMeta
+	49, // 1: validatord.kube.v1.Pod.spec:type_name -> validatord.kube.v1.PodSpec
+	1,  // 2: validatord.kube.v1.Pod.status:type_name -> validatord.kube.v1.PodStatus
+	48, // 3: validatord.kube.v1.Job.metadata:type_name -> validatord.kube.v1.ObjectMeta
+	10, // 4: validatord.kube.v1.Job.spec:type_name -> validatord.kube.v1.JobSpec
+	3,  // 5: validatord.kube.v1.Job.status:type_name -> validatord.kube.v1.JobStatus
+	4,  // 6: validatord.kube.v1.JobStatus.conditions:type_name -> validatord.kube.v1.JobCondition
+	48, // 7: validatord.kube.v1.CronJob.metadata:type_name -> validatord.kube.v1.ObjectMeta
+	17, // 8: validatord.kube.v1.CronJob.spec:type_name -> validatord.kube.v1.CronJobSpec
+	48, // 9: validatord.kube.v1.Deployment.metadata:type_name -> validatord.kube.v1.ObjectMeta
+	19, // 10: validatord.kube.v1.Deployment.spec:type_name -> validatord.kube.v1.DeploymentSpec
+	48, // 11: validatord.kube.v1.StatefulSet.metadata:type_name -> validatord.kube.v1.ObjectMeta
+	22, // 12: validatord.kube.v1.StatefulSet.spec:type_name -> validatord.kube.v1.StatefulSetSpec
+	48, // 13: validatord.kube.v1.DaemonSet.metadata:type_name -> validatord.kube.v1.ObjectMeta
+	30, // 14: validatord.kube.v1.DaemonSet.spec:type_name -> validatord.kube.v1.DaemonSetSpec
+	50, // 15: validatord.kube.v1.PersistentVolumeClaim.metadata:type_name -> validatord.kube.v1.TemplateMeta
+	51, // 16: validatord.kube.v1.PersistentVolumeClaim.spec:type_name -> validatord.kube.v1.PersistentVolumeClaimSpec
+	23, // 17: validatord.kube.v1.PersistentVolumeClaim.status:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus
+	11, // 18: validatord.kube.v1.JobSpec.pod_failure_policy:type_name -> validatord.kube.v1.PodFailurePolicy
+	15, // 19: validatord.kube.v1.JobSpec.success_policy:type_name -> validatord.kube.v1.SuccessPolicy
+	52, // 20: validatord.kube.v1.JobSpec.selector:type_name -> validatord.kube.v1.LabelSelector
+	53, // 21: validatord.kube.v1.JobSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
+	33, // 22: validatord.kube.v1.JobSpec.scheduling:type_name -> validatord.kube.v1.JobSchedulingConfiguration
+	12, // 23: validatord.kube.v1.PodFailurePolicy.rules:type_name -> validatord.kube.v1.PodFailurePolicyRule
+	13, // 24: validatord.kube.v1.PodFailurePolicyRule.on_exit_codes:type_name -> validatord.kube.v1.PodFailurePolicyOnExitCodesRequirement
+	14, // 25: validatord.kube.v1.PodFailurePolicyRule.on_pod_conditions:type_name -> validatord.kube.v1.PodFailurePolicyOnPodConditionsPattern
+	16, // 26: validatord.kube.v1.SuccessPolicy.rules:type_name -> validatord.kube.v1.SuccessPolicyRule
+	18, // 27: validatord.kube.v1.CronJobSpec.job_template:type_name -> validatord.kube.v1.JobTemplateSpec
+	50, // 28: validatord.kube.v1.JobTemplateSpec.metadata:type_name -> validatord.kube.v1.TemplateMeta
+	10, // 29: validatord.kube.v1.JobTemplateSpec.spec:type_name -> validatord.kube.v1.JobSpec
+	52, // 30: validatord.kube.v1.DeploymentSpec.selector:type_name -> validatord.kube.v1.LabelSelector
+	53, // 31: validatord.kube.v1.DeploymentSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
+	20, // 32: validatord.kube.v1.DeploymentSpec.strategy:type_name -> validatord.kube.v1.DeploymentStrategy
+	21, // 33: validatord.kube.v1.DeploymentStrategy.rolling_update:type_name -> validatord.kube.v1.RollingUpdateDeployment
+	54, // 34: validatord.kube.v1.RollingUpdateDeployment.max_unavailable:type_name -> validatord.kube.v1.IntOrString
+	54, // 35: validatord.kube.v1.RollingUpdateDeployment.max_surge:type_name -> validatord.kube.v1.IntOrString
+	52, // 36: validatord.kube.v1.StatefulSetSpec.selector:type_name -> validatord.kube.v1.LabelSelector
+	53, // 37: validatord.kube.v1.StatefulSetSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
+	9,  // 38: validatord.kube.v1.StatefulSetSpec.volume_claim_templates:type_name -> validatord.kube.v1.PersistentVolumeClaim
+	26, // 39: validatord.kube.v1.StatefulSetSpec.update_strategy:type_name -> validatord.kube.v1.StatefulSetUpdateStrategy
+	28, // 40: validatord.kube.v1.StatefulSetSpec.persistent_volume_claim_retention_policy:type_name -> validatord.kube.v1.StatefulSetPersistentVolumeClaimRetentionPolicy
+	29, // 41: validatord.kube.v1.StatefulSetSpec.ordinals:type_name -> validatord.kube.v1.StatefulSetOrdinals
+	45, // 42: validatord.kube.v1.PersistentVolumeClaimStatus.capacity:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus.CapacityEntry
+	24, // 43: validatord.kube.v1.PersistentVolumeClaimStatus.conditions:type_name -> validatord.kube.v1.PersistentVolumeClaimCondition
+	46, // 44: validatord.kube.v1.PersistentVolumeClaimStatus.allocated_resources:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourcesEntry
+	47, // 45: validatord.kube.v1.PersistentVolumeClaimStatus.allocated_resource_statuses:type_name -> validatord.kube.v1.PersistentVolumeClaimStatus.AllocatedResourceStatusesEntry
+	25, // 46: validatord.kube.v1.PersistentVolumeClaimStatus.modify_volume_status:type_name -> validatord.kube.v1.ModifyVolumeStatus
+	43, // 47: validatord.kube.v1.PersistentVolumeClaimStatus.health_status:type_name -> validatord.kube.v1.VolumeHealthStatus
+	27, // 48: validatord.kube.v1.StatefulSetUpdateStrategy.rolling_update:type_name -> validatord.kube.v1.RollingUpdateStatefulSetStrategy
+	54, // 49: validatord.kube.v1.RollingUpdateStatefulSetStrategy.max_unavailable:type_name -> validatord.kube.v1.IntOrString
+	52, // 50: validatord.kube.v1.DaemonSetSpec.selector:type_name -> validatord.kube.v1.LabelSelector
+	53, // 51: validatord.kube.v1.DaemonSetSpec.template:type_name -> validatord.kube.v1.PodTemplateSpec
+	31, // 52: validatord.kube.v1.DaemonSetSpec.update_strategy:type_name -> validatord.kube.v1.DaemonSetUpdateStrategy
+	32, // 53: validatord.kube.v1.DaemonSetUpdateStrategy.rolling_update:type_name -> validatord.kube.v1.RollingUpdateDaemonSet
+	54, // 54: validatord.kube.v1.RollingUpdateDaemonSet.max_unavailable:type_name -> validatord.kube.v1.IntOrString
+	54, // 55: validatord.kube.v1.RollingUpdateDaemonSet.max_surge:type_name -> validatord.kube.v1.IntOrString
+	34, // 56: validatord.kube.v1.JobSchedulingConfiguration.scheduling_policy:type_name -> validatord.kube.v1.WorkloadPodGroupSchedulingPolicy
+	37, // 57: validatord.kube.v1.JobSchedulingConfiguration.scheduling_constraints:type_name -> validatord.kube.v1.WorkloadPodGroupSchedulingConstraints
+	39, // 58: validatord.kube.v1.JobSchedulingConfiguration.disruption_mode:type_name -> validatord.kube.v1.WorkloadPodGroupDisruptionMode
+	42, // 59: validatord.kube.v1.JobSchedulingConfiguration.resource_claims:type_name -> validatord.kube.v1.WorkloadPodGroupResourceClaim
+	35, // 60: validatord.kube.v1.WorkloadPodGroupSchedulingPolicy.basic:type_name -> validatord.kube.v1.WorkloadPodGroupBasicSchedulingPolicy
+	36, // 61: validatord.kube.v1.WorkloadPodGroupSchedulingPolicy.gang:type_name -> validatord.kube.v1.WorkloadPodGroupGangSchedulingPolicy
+	38, // 62: validatord.kube.v1.WorkloadPodGroupSchedulingConstraints.topology:type_name -> validatord.kube.v1.TopologyConstraint
+	40, // 63: validatord.kube.v1.WorkloadPodGroupDisruptionMode.single:type_name -> validatord.kube.v1.WorkloadPodGroupSingleDisruptionMode
+	41, // 64: validatord.kube.v1.WorkloadPodGroupDisruptionMode.all:type_name -> validatord.kube.v1.WorkloadPodGroupAllDisruptionMode
+	44, // 65: validatord.kube.v1.VolumeHealthStatus.health_conditions:type_name -> validatord.kube.v1.VolumeHealthCondition
+	66, // [66:66] is the sub-list for method output_type
+	66, // [66:66] is the sub-list for method input_type
+	66, // [66:66] is the sub-list for extension type_name
+	66, // [66:66] is the sub-list for extension extendee
+	0,  // [0:66] is the sub-list for field type_name
 }
 
 func init() { file_validatord_kube_v1_workload_proto_init() }
@@ -3095,7 +3290,7 @@ func file_validatord_kube_v1_workload_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_validatord_kube_v1_workload_proto_rawDesc), len(file_validatord_kube_v1_workload_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   45,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
