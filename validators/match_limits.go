@@ -31,7 +31,7 @@ func checkDemand(request *validatordv1.MatchSelectorRequest) error {
 func countAmounts(request *validatordv1.MatchSelectorRequest) int {
 	amounts := len(request.GetResources())
 	for _, bundle := range request.GetBundles() {
-		amounts += ValuesPerItem + len(bundle.GetFields())
+		amounts += ValuesPerItem + len(bundle.GetStructValue().GetFields())
 	}
 	return amounts
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
-func bundleOf(cpus float64) *structpb.Struct {
-	return &structpb.Struct{Fields: map[string]*structpb.Value{"CPU": structpb.NewNumberValue(cpus)}}
+func bundleOf(cpus float64) *structpb.Value {
+	fields := map[string]*structpb.Value{"CPU": structpb.NewNumberValue(cpus)}
+	return structpb.NewStructValue(&structpb.Struct{Fields: fields})
 }
 
 // hardPacking has bundles of even sizes that would fill nodes of odd sizes exactly, were that possible.

@@ -568,7 +568,7 @@ type MatchSelectorRequest struct {
 	// Ray: what a task or an actor needs, by Ray's names: CPU, GPU, memory in bytes, and custom ones.
 	Resources map[string]float64 `protobuf:"bytes,11,rep,name=resources,proto3" json:"resources,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// Ray: the bundles of a placement group, each an object of resources and amounts.
-	Bundles []*structpb.Struct `protobuf:"bytes,12,rep,name=bundles,proto3" json:"bundles,omitempty"`
+	Bundles []*structpb.Value `protobuf:"bytes,12,rep,name=bundles,proto3" json:"bundles,omitempty"`
 	// Ray: the placement group's strategy: PACK (the default), SPREAD, STRICT_PACK or STRICT_SPREAD.
 	Strategy string `protobuf:"bytes,13,opt,name=strategy,proto3" json:"strategy,omitempty"`
 	// Ray: in place of nodes, a RayCluster, RayJob or RayService. The reply then names its groups.
@@ -684,7 +684,7 @@ func (x *MatchSelectorRequest) GetResources() map[string]float64 {
 	return nil
 }
 
-func (x *MatchSelectorRequest) GetBundles() []*structpb.Struct {
+func (x *MatchSelectorRequest) GetBundles() []*structpb.Value {
 	if x != nil {
 		return x.Bundles
 	}
@@ -1093,7 +1093,7 @@ const file_validatord_v1_label_proto_rawDesc = "" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\x12\x1a\n" +
 	"\boperator\x18\x03 \x01(\tR\boperator\x12\x16\n" +
-	"\x06values\x18\x04 \x03(\tR\x06values\"\xc6\a\n" +
+	"\x06values\x18\x04 \x03(\tR\x06values\"\xc5\a\n" +
 	"\x14MatchSelectorRequest\x120\n" +
 	"\adialect\x18\x01 \x01(\x0e2\x16.validatord.v1.DialectR\adialect\x12]\n" +
 	"\x0elabel_selector\x18\x02 \x03(\v26.validatord.v1.MatchSelectorRequest.LabelSelectorEntryR\rlabelSelector\x12C\n" +
@@ -1108,8 +1108,8 @@ const file_validatord_v1_label_proto_rawDesc = "" +
 	"\adisable\x18\t \x03(\tR\adisable\x120\n" +
 	"\x05nodes\x18\n" +
 	" \x03(\v2\x1a.validatord.v1.LabeledNodeR\x05nodes\x12P\n" +
-	"\tresources\x18\v \x03(\v22.validatord.v1.MatchSelectorRequest.ResourcesEntryR\tresources\x121\n" +
-	"\abundles\x18\f \x03(\v2\x17.google.protobuf.StructR\abundles\x12\x1a\n" +
+	"\tresources\x18\v \x03(\v22.validatord.v1.MatchSelectorRequest.ResourcesEntryR\tresources\x120\n" +
+	"\abundles\x18\f \x03(\v2\x16.google.protobuf.ValueR\abundles\x12\x1a\n" +
 	"\bstrategy\x18\r \x01(\tR\bstrategy\x121\n" +
 	"\acluster\x18\x0e \x01(\v2\x17.validatord.v1.ManifestR\acluster\x1a@\n" +
 	"\x12LabelSelectorEntry\x12\x10\n" +
@@ -1214,8 +1214,7 @@ var file_validatord_v1_label_proto_goTypes = []any{
 	(*structpb.Value)(nil),           // 20: google.protobuf.Value
 	(*v1.LabelSelector)(nil),         // 21: validatord.kube.v1.LabelSelector
 	(*v1.NodeSelectorTerm)(nil),      // 22: validatord.kube.v1.NodeSelectorTerm
-	(*structpb.Struct)(nil),          // 23: google.protobuf.Struct
-	(*Manifest)(nil),                 // 24: validatord.v1.Manifest
+	(*Manifest)(nil),                 // 23: validatord.v1.Manifest
 }
 var file_validatord_v1_label_proto_depIdxs = []int32{
 	12, // 0: validatord.v1.ValidateLabelsRequest.labels:type_name -> validatord.v1.ValidateLabelsRequest.LabelsEntry
@@ -1239,8 +1238,8 @@ var file_validatord_v1_label_proto_depIdxs = []int32{
 	22, // 18: validatord.v1.MatchSelectorRequest.node_selector_terms:type_name -> validatord.kube.v1.NodeSelectorTerm
 	8,  // 19: validatord.v1.MatchSelectorRequest.nodes:type_name -> validatord.v1.LabeledNode
 	16, // 20: validatord.v1.MatchSelectorRequest.resources:type_name -> validatord.v1.MatchSelectorRequest.ResourcesEntry
-	23, // 21: validatord.v1.MatchSelectorRequest.bundles:type_name -> google.protobuf.Struct
-	24, // 22: validatord.v1.MatchSelectorRequest.cluster:type_name -> validatord.v1.Manifest
+	20, // 21: validatord.v1.MatchSelectorRequest.bundles:type_name -> google.protobuf.Value
+	23, // 22: validatord.v1.MatchSelectorRequest.cluster:type_name -> validatord.v1.Manifest
 	17, // 23: validatord.v1.LabeledNode.labels:type_name -> validatord.v1.LabeledNode.LabelsEntry
 	18, // 24: validatord.v1.LabeledNode.resources:type_name -> validatord.v1.LabeledNode.ResourcesEntry
 	19, // 25: validatord.v1.MatchSelectorResponse.violations:type_name -> validatord.v1.Violation

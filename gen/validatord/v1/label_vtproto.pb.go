@@ -524,7 +524,7 @@ func (m *MatchSelectorRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) 
 	}
 	if len(m.Bundles) > 0 {
 		for iNdEx := len(m.Bundles) - 1; iNdEx >= 0; iNdEx-- {
-			size, err := (*structpb.Struct)(m.Bundles[iNdEx]).MarshalToSizedBufferVT(dAtA[:i])
+			size, err := (*structpb.Value)(m.Bundles[iNdEx]).MarshalToSizedBufferVT(dAtA[:i])
 			if err != nil {
 				return 0, err
 			}
@@ -1290,7 +1290,7 @@ func (m *MatchSelectorRequest) SizeVT() (n int) {
 	}
 	if len(m.Bundles) > 0 {
 		for _, e := range m.Bundles {
-			l = (*structpb.Struct)(e).SizeVT()
+			l = (*structpb.Value)(e).SizeVT()
 			n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 		}
 	}
@@ -3426,8 +3426,8 @@ func (m *MatchSelectorRequest) UnmarshalVTUnsafe(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Bundles = append(m.Bundles, &structpb1.Struct{})
-			if err := (*structpb.Struct)(m.Bundles[len(m.Bundles)-1]).UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
+			m.Bundles = append(m.Bundles, &structpb1.Value{})
+			if err := (*structpb.Value)(m.Bundles[len(m.Bundles)-1]).UnmarshalVTUnsafe(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
 			iNdEx = postIndex

@@ -87,7 +87,7 @@ def _add_placement_group(request: Any, options: Options) -> Iterator[Violation]:
         return
     request.strategy = options.get("strategy", "PACK")
     for bundle in options["bundles"]:
-        request.bundles.add().update({name: float(amount) for name, amount in bundle.items()})
+        _set_object(request.bundles.add(), {name: float(amount) for name, amount in bundle.items()})
     selectors = options.get("bundle_label_selector")
     for selector in selectors or ():
         _set_object(request.bundle_label_selector.add(), selector)

@@ -37,7 +37,7 @@ type Bundle struct {
 // ReadBundles checks a placement group's bundles and strategy, and pairs the bundles with their selectors.
 // Selectors that come without bundles stand for bundles that need no resources.
 func ReadBundles(
-	root report.Field, written []*structpb.Struct, strategy string, selectors []requirement.Selector,
+	root report.Field, written []*structpb.Value, strategy string, selectors []requirement.Selector,
 ) []Bundle {
 	at := root.Child("bundles")
 	if strategy != "" {
@@ -49,7 +49,7 @@ func ReadBundles(
 	}
 	bundles := make([]Bundle, max(len(written), len(selectors)))
 	for i, bundle := range written {
-		bundles[i].Resources = readBundle(at.Index(i), bundle)
+		bundles[i].Resources = readBundle(at.Index(i), bundle.GetStructValue())
 	}
 	for i, selector := range selectors {
 		bundles[i].Selector = selector.Requirements
@@ -58,6 +58,10 @@ func ReadBundles(
 }
 
 func readBundle(at report.Field, bundle *structpb.Struct) map[string]float64 {
+	if bundle == nil {
+		at.Report(emptyBundleRule, "this is not a bundle; write an object of resources and amounts")
+		return nil
+	}
 	resources := make(map[string]float64, len(bundle.GetFields()))
 	isEmpty := true
 	for name, value := range bundle.GetFields() {
