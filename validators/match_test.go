@@ -121,7 +121,7 @@ func TestDemandsAreValidatedAsRayDoes(t *testing.T) {
 		"bundles: [{CPU: '1'}]":             "admission ray.resource.amount bundles[0][CPU]",
 		"bundles: [{CPU: 1}, {GPU: -1}]":    "admission ray.resource.amount bundles[1][GPU]",
 		"bundles: [{GPU: 1.5}]":             "admission ray.resource.device bundles[0][GPU] → 2",
-		"bundles: [1]": "admission ray.bundle.empty bundles[0]",
+		"bundles: [1]":                      "admission ray.bundle.empty bundles[0]",
 		"bundles: [{}]":                     "admission ray.bundle.empty bundles[0]",
 		"strategy: PACK":                    "admission ray.bundle.empty bundles",
 		"bundles: [{a: 1}], strategy: pack": "admission ray.bundle.strategy strategy → PACK",

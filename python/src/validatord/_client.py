@@ -122,7 +122,9 @@ class Client:
         if nodes is not None and not mistakes:
             request.cluster.text = nodes
         reply = self._call(self._match, request)
-        findings = mistakes + [_violation(v, _demands.option_at(v.field)) for v in reply.violations]
+        findings = mistakes.copy()
+        if reply.violations:
+            findings += [_violation(v, _demands.option_at(v.field)) for v in reply.violations]
         if mistakes or not reply.valid:
             return findings
         if not reply.matched and not reply.HasField("reason"):

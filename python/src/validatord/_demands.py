@@ -1,7 +1,7 @@
 """Turns the keyword arguments of Ray's calls into what its scheduler is asked for."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from validatord import _keywords
@@ -9,8 +9,11 @@ from validatord._messages import MatchRequest
 from validatord._results import Violation
 
 Options = Mapping[str, Any]
+# Adds options to a request, and what is wrong with them to a list.
+_Adder = Callable[[Any, Options, list[Violation]], None]
 
 _OPTION_OF_RESOURCE = {"CPU": "num_cpus", "GPU": "num_gpus", "memory": "memory"}
+_RESOURCE_OF_OPTION = {option: resource for resource, option in _OPTION_OF_RESOURCE.items()}
 _OPTION_OF_FIELD = {f"resources[{resource}]": option for resource, option in _OPTION_OF_RESOURCE.items()}
 _ACCELERATOR_TYPE_AMOUNT = 0.001
 
@@ -39,50 +42,53 @@ def option_at(field: str) -> str:
     return _OPTION_OF_FIELD.get(field, field)
 
 
-def _read(
-    options: Options, keywords: Mapping[str, _keywords.Keyword], add: Callable[[Any, Options], Iterator[Violation]]
-) -> tuple[Any, list[Violation]]:
-    mistakes = list(_keywords.check(options, keywords))
+def _read(options: Options, keywords: Mapping[str, _keywords.Keyword], add: _Adder) -> tuple[Any, list[Violation]]:
+    mistakes = _keywords.check(options, keywords)
     if mistakes:
         # The other options still go to the server, so that all mistakes come at once.
         refused = {mistake.field for mistake in mistakes}
         options = {name: value for name, value in options.items() if name not in refused}
     request = MatchRequest()
     try:
-        mistakes += add(request, options)
+        add(request, options, mistakes)
     except (TypeError, ValueError, OverflowError) as error:
         mistakes.append(Violation("", f"an amount or a selector holds a value that Ray cannot submit: {error}"))
         request.Clear()
     return request, mistakes
 
 
-def _add_task(request: Any, options: Options) -> Iterator[Violation]:
-    resources = request.resources
-    for name, amount in (options.get("resources") or {}).items():
+def _add_task(request: Any, options: Options, mistakes: list[Violation]) -> None:
+    for name, value in options.items():
+        if value is None:
+            continue
+        if name in _RESOURCE_OF_OPTION:
+            # Ray drops a fraction of a byte.
+            amount = math.floor(value) if name == "memory" and 1 < value < math.inf else value
+            request.resources[_RESOURCE_OF_OPTION[name]] = float(amount)
+        elif name == "label_selector":
+            for key, wanted in value.items():
+                request.label_selector[key] = wanted
+        elif name == "fallback_strategy":
+            for fallback in value:
+                _set_object(request.fallback_strategy.add(), fallback)
+        elif name == "accelerator_type":
+            request.resources["accelerator_type:" + value] = _ACCELERATOR_TYPE_AMOUNT
+        elif name == "resources":
+            _add_custom_resources(request, value, mistakes)
+        elif name == "placement_group" and value != "default" and options.get("scheduling_strategy") is not None:
+            mistakes.append(Violation(name, "it cannot be given with scheduling_strategy; use only that"))
+
+
+def _add_custom_resources(request: Any, resources: Mapping[str, float], mistakes: list[Violation]) -> None:
+    for name, amount in resources.items():
         if name in _OPTION_OF_RESOURCE or name == "object_store_memory":
             option = _OPTION_OF_RESOURCE.get(name, name)
-            yield Violation("resources", f"{name} cannot be given here; use the option {option}")
+            mistakes.append(Violation("resources", f"{name} cannot be given here; use the option {option}"))
         else:
-            resources[name] = float(amount)
-    for resource, option in _OPTION_OF_RESOURCE.items():
-        if options.get(option) is not None:
-            resources[resource] = float(options[option])
-    if "memory" in resources and 1 < resources["memory"] < math.inf:
-        # Ray drops a fraction of a byte.
-        resources["memory"] = math.floor(resources["memory"])
-    if options.get("accelerator_type") is not None:
-        resources["accelerator_type:" + options["accelerator_type"]] = _ACCELERATOR_TYPE_AMOUNT
-
-    selector = request.label_selector
-    for key, value in (options.get("label_selector") or {}).items():
-        selector[key] = value
-    for fallback in options.get("fallback_strategy") or ():
-        _set_object(request.fallback_strategy.add(), fallback)
-    if options.get("placement_group") not in ("default", None) and options.get("scheduling_strategy") is not None:
-        yield Violation("placement_group", "it cannot be given with scheduling_strategy; use only that")
+            request.resources[name] = float(amount)
 
 
-def _add_placement_group(request: Any, options: Options) -> Iterator[Violation]:
+def _add_placement_group(request: Any, options: Options, mistakes: list[Violation]) -> None:
     if "bundles" not in options:
         return
     request.strategy = options.get("strategy", "PACK")
@@ -93,9 +99,11 @@ def _add_placement_group(request: Any, options: Options) -> Iterator[Violation]:
         _set_object(request.bundle_label_selector.add(), selector)
     # To the server, an empty list is the same as none.
     if selectors == []:
-        yield Violation("bundle_label_selector", "the list is empty; give one selector for each bundle, or None")
+        mistakes.append(
+            Violation("bundle_label_selector", "the list is empty; give one selector for each bundle, or None")
+        )
     if options.get("_soft_target_node_id") and request.strategy != "STRICT_PACK":
-        yield Violation("_soft_target_node_id", "it needs the strategy STRICT_PACK")
+        mistakes.append(Violation("_soft_target_node_id", "it needs the strategy STRICT_PACK"))
 
 
 def _set_object(value: Any, members: Options) -> None:

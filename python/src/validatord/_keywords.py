@@ -1,7 +1,7 @@
 """The keywords that Ray 2.54 takes, and the Python types of their values, which no server can see."""
 
 import difflib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from validatord._results import Violation
@@ -34,7 +34,12 @@ def _text_or(*class_names: str) -> Keyword:
 
 
 def _is_dict_of(value: object, *types: type) -> bool:
-    return isinstance(value, dict) and all(isinstance(k, str) and isinstance(v, types) for k, v in value.items())
+    if not isinstance(value, dict):
+        return False
+    for key, item in value.items():  # noqa: SIM110 - all() over a generator would show in the time of a check.
+        if not (isinstance(key, str) and isinstance(item, types)):
+            return False
+    return True
 
 
 def _is_list_of_dicts(value: object, *types: type) -> bool:
@@ -109,12 +114,14 @@ PLACEMENT_GROUP = {
 }
 
 
-def check(options: Mapping[str, Any], keywords: Mapping[str, Keyword]) -> Iterator[Violation]:
-    """Yields what is wrong with each option by itself. No value is echoed, since runtime_env may hold secrets."""
+def check(options: Mapping[str, Any], keywords: Mapping[str, Keyword]) -> list[Violation]:
+    """Returns what is wrong with each option by itself. No value is echoed, since runtime_env may hold secrets."""
+    mistakes = []
     for name, value in options.items():
         keyword = keywords.get(name)
         if keyword is None:
             meant = difflib.get_close_matches(name, keywords, n=1)
-            yield Violation(repr(name)[1:-1], "Ray has no such option here", suggestion="".join(meant))
+            mistakes.append(Violation(repr(name)[1:-1], "Ray has no such option here", suggestion="".join(meant)))
         elif not keyword.accepts(value):
-            yield Violation(name, f"Ray does not take this value; give {keyword.expected}")
+            mistakes.append(Violation(name, f"Ray does not take this value; give {keyword.expected}"))
+    return mistakes
