@@ -123,15 +123,21 @@ func (j Job) generatedLabels() map[string]string {
 	return map[string]string{nameLabel: name, legacyNameLabel: name, uidLabel: uid, legacyUIDLabel: uid}
 }
 
-func (j Job) validateGeneratedSelector(at report.Field) {
-	for key, value := range j.Spec.GetTemplate().GetMetadata().GetLabels() {
-		isWrongName := (key == nameLabel || key == legacyNameLabel) && value != j.Name
-		isWrongUID := (key == uidLabel || key == legacyUIDLabel) && (value != j.UID || value == "")
+// ValidateGeneratedLabels reports, under the given rule, the labels of a template that contradict the API server's.
+func ValidateGeneratedLabels(at report.Field, rule *report.Rule, job Job, labels map[string]string) {
+	for key, value := range labels {
+		isWrongName := (key == nameLabel || key == legacyNameLabel) && value != job.Name
+		isWrongUID := (key == uidLabel || key == legacyUIDLabel) && (value != job.UID || value == "")
 		if isWrongName || isWrongUID {
-			labelAt := at.Child("template").Child("metadata").Child("labels").Key(key)
-			labelAt.Report(selectorRule, "Kubernetes sets %q for this Job, and not to %q; remove the label", key, value)
+			at.Key(key).Report(rule,
+				"Kubernetes gives %q another value for the Job %q; remove the label", key, job.Name)
 		}
 	}
+}
+
+func (j Job) validateGeneratedSelector(at report.Field) {
+	labelsAt := at.Child("template").Child("metadata").Child("labels")
+	ValidateGeneratedLabels(labelsAt, selectorRule, j, j.Spec.GetTemplate().GetMetadata().GetLabels())
 	selector := j.Spec.GetSelector()
 	if j.IsCopy && isGenerated(j.Spec) {
 		at.Child("selector").Lenient().Report(selectorRule,

@@ -27,7 +27,25 @@ const soleAccess = "ReadWriteOncePod"
 func Validate(root report.Field, stage report.Stage, claim *kubev1.PersistentVolumeClaim) {
 	root = root.In(stage)
 	meta.ValidateCopied(root.Child("metadata"), claim.GetMetadata())
-	ValidateSpec(root.Child("spec"), claim.GetSpec())
+	ValidateSpec(root.Child("spec"), withoutDroppedSources(claim.GetSpec()))
+}
+
+// withoutDroppedSources follows the API server, which drops some data sources from a claim, but none from a template.
+func withoutDroppedSources(spec *kubev1.PersistentVolumeClaimSpec) *kubev1.PersistentVolumeClaimSpec {
+	if spec.GetDataSource() == nil && spec.GetDataSourceRef() == nil {
+		return spec
+	}
+	spec = proto.CloneOf(spec)
+	if spec.GetDataSourceRef().GetNamespace() != "" {
+		spec.DataSourceRef = nil
+	}
+	group, kind := spec.GetDataSource().GetApiGroup(), spec.GetDataSource().GetKind()
+	isClaim := group == "" && kind == "PersistentVolumeClaim"
+	isSnapshot := group == "snapshot.storage.k8s.io" && kind == "VolumeSnapshot"
+	if spec.DataSourceRef == nil && !isClaim && !isSnapshot {
+		spec.DataSource = nil
+	}
+	return spec
 }
 
 // ValidateSpec checks the spec of a claim.
