@@ -101,7 +101,7 @@ func (o *checkOptions) check(cmd *cobra.Command, paths []string) error {
 func checkAll(in *inputs, printer format, out *bufio.Writer, t *tally) {
 	defer in.progress.clear()
 	t.addFiles(in.files)
-	for c := range inOrder(in.parts, checkPart) {
+	for c := range inOrder(in.parts, checkWithFixes) {
 		t.add(c)
 		if c.err != nil {
 			in.fail(fmt.Errorf("%s: %w", c.file, c.err))

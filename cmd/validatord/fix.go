@@ -32,7 +32,7 @@ func (o *checkOptions) fixAll(in *inputs, out *bufio.Writer, t *tally) error {
 		case !file.text.IsFile:
 			in.note(fmt.Errorf("%s is not a file, so it is not fixed; save it to one", file.Name))
 		case file.Outside:
-			in.note(fmt.Errorf("%s is not fixed, since a link leads out of the folder to it; name it to fix it", file.Name))
+			in.note(fmt.Errorf("%s is outside the folder, so it is not fixed; name it to fix it", file.Name))
 		default:
 			if err := o.fixFile(in, file, out, t); err != nil {
 				in.fail(fmt.Errorf("%s is not fixed: %w", file.Name, err))
@@ -45,25 +45,32 @@ func (o *checkOptions) fixAll(in *inputs, out *bufio.Writer, t *tally) error {
 // hasFix spares most files from being read whole.
 func (in *inputs) hasFix(file *input) bool {
 	for chunk, err := range file.text.Chunks {
-		for _, document := range checkPart(in.partOf(file, chunk, err)).documents {
-			if slices.ContainsFunc(document.GetViolations(), isFixable) {
-				return true
-			}
+		if slices.ContainsFunc(checkPart(in.partOf(file, chunk, err)).documents, fix.IsOffered) {
+			return true
 		}
 	}
 	return false
 }
 
-func isFixable(v *validatordv1.Violation) bool { return v.GetFix().GetCertain() }
+// recheck checks changed text in the place of the part's own.
+func (p part) recheck(chunk validators.Chunk) []*validatordv1.Document {
+	p.chunk = chunk
+	return checkPart(p).documents
+}
+
+// checkWithFixes is checkPart with no fix called certain unless --fix would apply it.
+func checkWithFixes(p part) checked {
+	c := checkPart(p)
+	fix.Demote(p.chunk, c.documents, p.recheck)
+	return c
+}
 
 func (o *checkOptions) fixFile(in *inputs, file *input, out *bufio.Writer, t *tally) error {
 	before, err := os.ReadFile(file.Name)
 	if err != nil {
 		return err
 	}
-	after, fixes := fix.File(before, func(chunk validators.Chunk) []*validatordv1.Document {
-		return checkPart(in.partOf(file, chunk, nil)).documents
-	})
+	after, fixes := fix.File(before, in.partOf(file, validators.Chunk{}, nil).recheck)
 	if fixes == 0 {
 		return nil
 	}

@@ -53,7 +53,7 @@ func (t *tally) add(c checked) {
 			if !isError(v) {
 				t.warnings++
 			}
-			if isFixable(v) && c.file != stdinName {
+			if v.GetFix().GetCertain() && c.file != stdinName {
 				t.fixable++
 			}
 		}
@@ -81,9 +81,8 @@ func (t *tally) addDocument(document *validatordv1.Document, isPartial bool) {
 
 // isUnreadable tells text that could not be parsed from a document that was, and has no kind.
 func isUnreadable(document *validatordv1.Document) bool {
-	return document.GetKind() == "" && !slices.ContainsFunc(document.GetViolations(), func(v *validatordv1.Violation) bool {
-		return v.GetRule() == "manifest.kind"
-	})
+	lacksKind := func(v *validatordv1.Violation) bool { return v.GetRule() == "manifest.kind" }
+	return document.GetKind() == "" && !slices.ContainsFunc(document.GetViolations(), lacksKind)
 }
 
 func (t *tally) addKind(kind string) {

@@ -19,7 +19,7 @@ func File(file []byte, check Check) ([]byte, int) {
 	var rounds [][]*validatordv1.Fix
 	count := 0
 	for chunk := range validators.Split(file) {
-		for i, round := range check.mend(chunk) {
+		for i, round := range check.mend(chunk).rounds {
 			if i == len(rounds) {
 				rounds = append(rounds, nil)
 			}
@@ -31,6 +31,28 @@ func File(file []byte, check Check) ([]byte, int) {
 		file = applyToFile(file, round)
 	}
 	return file, count
+}
+
+// Demote turns into guesses those certain fixes in a chunk's verdicts that File would not apply.
+func Demote(chunk validators.Chunk, verdicts []*validatordv1.Document, check Check) {
+	if !slices.ContainsFunc(verdicts, IsOffered) {
+		return
+	}
+	left := check.mend(chunk).fixes
+	for i, verdict := range verdicts {
+		for _, v := range verdict.GetViolations() {
+			if v.GetFix() != nil && left[finding{i, v.GetRule(), v.GetField()}] != nil {
+				v.Fix.Certain = false
+			}
+		}
+	}
+}
+
+// IsOffered reports whether a verdict has a certain fix.
+func IsOffered(verdict *validatordv1.Document) bool {
+	return slices.ContainsFunc(verdict.GetViolations(), func(v *validatordv1.Violation) bool {
+		return v.GetFix().GetCertain()
+	})
 }
 
 // finding identifies a violation, wherever a change moves it to.
@@ -74,14 +96,14 @@ func (check Check) judge(chunk validators.Chunk) draft {
 	return d
 }
 
-// mend returns the rounds of fixes for a chunk.
-func (check Check) mend(chunk validators.Chunk) [][]*validatordv1.Fix {
+// mend applies all that it can to a chunk.
+func (check Check) mend(chunk validators.Chunk) draft {
 	current := check.judge(chunk)
 	for {
 		tries := maxTries
 		next := check.keepGood(current, current.fixable, &tries)
 		if len(next.rounds) == len(current.rounds) {
-			return current.rounds
+			return current
 		}
 		current = next
 	}

@@ -2,6 +2,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 )
@@ -62,6 +63,15 @@ func (x *Index) Roots(file string) []string {
 		}
 	}
 	return roots
+}
+
+// Namespace returns the namespace that the objects of a file are put in, or "". Of several, it is an outermost one.
+func (x *Index) Namespace(file string) string {
+	namespace := ""
+	for _, k := range x.builtFrom(file) {
+		namespace = cmp.Or(k.namespace, namespace)
+	}
+	return namespace
 }
 
 // builtFrom returns the kustomizations that name a file, directly or through others, or that are that file.

@@ -16,6 +16,7 @@ import (
 type kustomization struct {
 	file        string
 	isComponent bool
+	namespace   string
 	resources   []string
 	components  []*kustomization
 	// changes are read only when an object has an error, since most patches are never needed.
@@ -35,7 +36,7 @@ func (x *Index) load(folder string) *kustomization {
 		if len(documents) == 0 || !isKustomizes(documents[0]) {
 			continue
 		}
-		k := &kustomization{file: file, isComponent: field.Text(documents[0], "kind") == "Component"}
+		k := &kustomization{file: file}
 		x.byFolder[folder] = k
 		x.uses[file] = Data
 		r := reader{Index: x, kustomization: k, folder: folder}
@@ -60,6 +61,8 @@ type reader struct {
 }
 
 func (r reader) readKustomization(root *yaml.Node) {
+	r.isComponent = field.Text(root, "kind") == "Component"
+	r.namespace = field.Text(root, "namespace")
 	for _, item := range items(root, "resources", "bases") {
 		if r.include(item.Value) == nil {
 			r.resources = append(r.resources, r.name(item.Value, Resource))

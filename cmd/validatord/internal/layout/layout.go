@@ -68,3 +68,6 @@ func (l *Layout) RootsOf(file string) []string {
 	}
 	return nil
 }
+
+// NamespaceOf returns the namespace that a kustomization gives the objects of a file, or "".
+func (l *Layout) NamespaceOf(file string) string { return l.kustomizations.Namespace(file) }
