@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/validatord/validatord/cmd/validatord/internal/fix"
+	"github.com/validatord/validatord/cmd/validatord/internal/layout"
+	"github.com/validatord/validatord/cmd/validatord/internal/walk"
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators"
 )
@@ -28,18 +30,30 @@ func (o *checkOptions) fixAll(in *inputs, out *bufio.Writer, t *tally) error {
 		if file.text == nil || !in.hasFix(file) {
 			continue
 		}
-		switch {
-		case !file.text.IsFile:
-			in.note(fmt.Errorf("%s is not a file, so it is not fixed; save it to one", file.Name))
-		case file.Outside:
-			in.note(fmt.Errorf("%s is outside the folder, so it is not fixed; name it to fix it", file.Name))
-		default:
-			if err := o.fixFile(in, file, out, t); err != nil {
-				in.fail(fmt.Errorf("%s is not fixed: %w", file.Name, err))
-			}
+		if reason := in.whyNotWritable(file); reason != "" {
+			in.note(fmt.Errorf("%s is not fixed: %s", file.Name, reason))
+			continue
+		}
+		if err := o.fixFile(in, file, out, t); err != nil {
+			in.fail(fmt.Errorf("%s is not fixed: %w", file.Name, err))
 		}
 	}
-	return out.Flush()
+	return nil
+}
+
+// whyNotWritable returns "" for a file that --fix may change.
+func (in *inputs) whyNotWritable(file *input) string {
+	// A file that cannot be resolved fails when it is read.
+	resolved, _ := walk.Resolve(file.Name)
+	switch {
+	case !file.text.IsFile:
+		return "it is a stream; save it to a file"
+	case file.Outside:
+		return "a link leads out of the folder to it; name the file itself"
+	case in.layout.RoleOf(resolved) == layout.Unrendered:
+		return "it is a template or a patch"
+	}
+	return ""
 }
 
 // hasFix spares most files from being read whole.

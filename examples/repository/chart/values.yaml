@@ -1,0 +1,1 @@
+image: shop/migrate:1.4
