@@ -218,7 +218,7 @@ func TestOtherCommands(t *testing.T) {
 		"completion zsh":                "#compdef validatord",
 		"version":                       "mpi-operator 0.8.2: MPIJob",
 		"serve --kubeconfig a":          "only for --enforce-quotas",
-		"serve --max-request-bytes 1Gi": "could then never be answered",
+		"serve --max-request-bytes 1Gi": "below the limit on one request",
 		"healthcheck --http-addr unix:testdata/none.sock": "no such file",
 	} {
 		if got := invoke(t, nil, strings.Fields(args)...); !strings.Contains(got.stdout+got.stderr, want) {

@@ -10,7 +10,9 @@ import (
 
 // newRun and readInputs go once place calls open.
 func (f *runFlags) newRun(placement bool) (*validators.Run, error) {
-	return f.startRun(validators.New(f.limits), f.settingsWith(new(config.Config), nil), placement)
+	request := f.request(f.settingsWith(new(config.Config), nil))
+	request.Placement = placement
+	return validators.New(f.limits).NewRun(request)
 }
 
 func readInputs(run *validators.Run, paths []string, stdin io.Reader, stderr io.Writer) (*inputs, error) {

@@ -28,19 +28,26 @@ func (f *runFlags) settingsWith(file *config.Config, disabled []string) settings
 	return settings{cmp.Or(f.namespace, file.Namespace), cmp.Or(f.kubernetes, file.KubernetesVersion), disable.String()}
 }
 
-func (f *runFlags) startRun(validator *validators.Validator, s settings, placement bool) (*validators.Run, error) {
+// settingsOf returns a file's settings. What a kustomization sets is closer to the truth than any default namespace.
+func (in *inputs) settingsOf(file *input) settings {
+	s := in.flags.settingsWith(file.scope.config, file.scope.config.Disabled(file.scope.absolute(file.Name)))
+	s.namespace = cmp.Or(in.layout.NamespaceOf(file.Real), s.namespace)
+	return s
+}
+
+func (f *runFlags) request(s settings) *validatordv1.ValidateManifestsRequest {
 	unknownFields := validatordv1.UnknownFields_value["UNKNOWN_FIELDS_"+strings.ToUpper(f.unknownFields.value)]
 	rules := strings.Split(s.disable, "\n")
-	return validator.NewRun(&validatordv1.ValidateManifestsRequest{
+	return &validatordv1.ValidateManifestsRequest{
 		Disable: rules[:len(rules)-1], Namespace: s.namespace, KubernetesVersion: s.kubernetes,
-		UnknownFields: validatordv1.UnknownFields(unknownFields), Placement: placement,
-	})
+		UnknownFields: validatordv1.UnknownFields(unknownFields),
+	}
 }
 
 // checkSettings refuses an unknown rule or version before anything is read, even where no file would meet it.
 func (in *inputs) checkSettings() error {
 	validator := validators.New(in.flags.limits)
-	if _, err := in.flags.startRun(validator, in.flags.settingsWith(new(config.Config), nil), false); err != nil {
+	if _, err := validator.NewRun(in.flags.request(in.flags.settingsWith(new(config.Config), nil))); err != nil {
 		return err
 	}
 	for _, s := range in.scopes {
@@ -57,33 +64,33 @@ func (in *inputs) checkSettings() error {
 	return nil
 }
 
-// learn gives each file a run with its settings, and lets each run learn from all the files.
+// learn gives each file a run with its settings, and makes the first pass.
 func (in *inputs) learn(limits validators.Limits, placement bool) error {
-	validator := validators.New(limits)
-	runs := map[settings]*validators.Run{}
-	runFor := func(s *scope, name string) (run *validators.Run, err error) {
-		key := in.flags.settingsWith(s.config, s.config.Disabled(s.absolute(name)))
-		if runs[key] == nil {
-			runs[key], err = in.flags.startRun(validator, key, placement)
-		}
-		return runs[key], err
-	}
+	request := in.flags.request(in.flags.settingsWith(in.scopes[0].config, in.scopes[0].config.Disabled("")))
+	request.Placement = placement
 	var err error
-	in.run, err = runFor(in.scopes[0], stdinName)
-	for _, file := range in.files {
-		if file.text != nil && err == nil {
-			file.run, err = runFor(file.scope, file.Name)
-		}
-	}
+	in.run, err = validators.New(limits).NewRun(request)
 	if err != nil {
 		return err
 	}
+	runs := map[settings]*validators.Run{}
+	for _, file := range in.files {
+		if file.text == nil {
+			continue
+		}
+		s := in.settingsOf(file)
+		if runs[s] == nil {
+			runs[s], err = in.run.With(in.flags.request(s))
+		}
+		if err != nil {
+			return err
+		}
+		file.run = runs[s]
+	}
 	// The second pass reports a read that fails, which leaves an empty chunk here.
 	for p := range in.parts {
-		for _, run := range runs {
-			if err := run.Learn(p.chunk); err != nil {
-				return err
-			}
+		if err := p.run.Learn(p.chunk); err != nil {
+			return err
 		}
 	}
 	return nil
