@@ -24,7 +24,7 @@ func sarifOf(t *testing.T, text string) sarifRun {
 
 const fixablePod = `apiVersion: v1
 kind: Pod
-metadata: {name: a, annotations: {größe: 8080}}
+metadata: {name: a, annotations: {note: größe, size: 8080}}
 spec:
   restartPolicy: never
   dnsPolicy: ClusterFirs

@@ -63,6 +63,28 @@ func Check(quotas []Quota, job, stored Job) {
 	if len(quotas) == 0 || slices.ContainsFunc(job.Roles, func(role pod.Role) bool { return !role.At.Intact() }) {
 		return
 	}
+	compare(quotas, job.firstRoles(), stored.firstRoles())
+
+	// A role that waits for others to finish starts later, and may then be alone.
+	storedFollowers := map[string][]pod.Role{}
+	for _, role := range stored.Roles {
+		if role.Follows {
+			storedFollowers[role.Name] = []pod.Role{role}
+		}
+	}
+	for _, role := range job.Roles {
+		if role.Follows {
+			compare(quotas, Job{Roles: []pod.Role{role}, Deferred: true}, Job{Roles: storedFollowers[role.Name]})
+		}
+	}
+}
+
+func (j Job) firstRoles() Job {
+	j.Roles = slices.DeleteFunc(slices.Clone(j.Roles), func(role pod.Role) bool { return role.Follows })
+	return j
+}
+
+func compare(quotas []Quota, job, stored Job) {
 	classes, storedClasses := classesOf(job.Roles), classesOf(stored.Roles)
 	for _, q := range quotas {
 		q.warnOfUnstated(classes)

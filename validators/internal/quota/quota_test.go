@@ -10,6 +10,9 @@ import (
 	"github.com/validatord/validatord/internal/cases"
 	"github.com/validatord/validatord/validators"
 	"github.com/validatord/validatord/validators/internal/kindtest"
+	"github.com/validatord/validatord/validators/internal/pod"
+	"github.com/validatord/validatord/validators/internal/quota"
+	"github.com/validatord/validatord/validators/internal/report"
 )
 
 func quotaOf(fields string) []byte {
@@ -113,6 +116,7 @@ func TestOnlyPodsThatStartNowAreCharged(t *testing.T) {
 		{"no pods", "12", deployment("replicas: 0"), nil, true},
 		{"one pod on each node", "9", cases.Base("DaemonSet"), nil, true},
 		{"no room on any node", "10", cases.Base("DaemonSet"), nil, false},
+		{"pod that has ended", "10", cases.Patched("Pod", "status: {phase: Succeeded}"), nil, true},
 		{"pod of a job", "10", podOf("apps/v1"), nil, true},
 		{"pod of an owner that is not charged", "10", podOf("example.test/v1"), nil, false},
 	} {
@@ -125,6 +129,22 @@ func TestOnlyPodsThatStartNowAreCharged(t *testing.T) {
 		if response.GetValid() != test.fits || exceeded == test.fits {
 			t.Errorf("%s: got %v", test.name, response.GetViolations())
 		}
+	}
+}
+
+func TestARoleThatFollowsOthersOnlyHasToFitTheLimit(t *testing.T) {
+	quotas := []quota.Quota{quota.Read(&kubev1.ResourceQuota{
+		Spec:   &kubev1.ResourceQuotaSpec{Hard: map[string]string{"pods": "10"}},
+		Status: &kubev1.ResourceQuotaStatus{Used: map[string]string{"pods": "4"}},
+	})}
+	for count, want := range map[int32]string{10: "", 11: "launch quota.exceeded train"} {
+		r := report.New(report.Options{MaxViolations: 10})
+		each := pod.Pod{Spec: new(kubev1.PodSpec)}
+		quota.Check(quotas, quota.Job{Roles: []pod.Role{
+			{Name: "prepare", Count: 6, Pod: each, At: r.Root().Child("prepare")},
+			{Name: "train", Count: count, Follows: true, Pod: each, At: r.Root().Child("train")},
+		}}, quota.Job{})
+		kindtest.Expect(t, fmt.Sprint(count, " pods"), r.Finish(nil).Violations, want)
 	}
 }
 

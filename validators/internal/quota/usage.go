@@ -45,12 +45,12 @@ type unstated struct {
 	resource, container string
 }
 
-// classesOf passes over a role that has no pod yet. One that runs on each node counts once, which is the least.
+// classesOf passes over a role with no live pod. One that runs on each node counts once, which is the least.
 func classesOf(roles []pod.Role) []*class {
 	var classes []*class
 	byTraits := map[traits]*class{}
 	for _, role := range roles {
-		if role.Count <= 0 || role.Pod.Spec == nil {
+		if role.Count <= 0 || role.Finished || role.Pod.Spec == nil {
 			continue
 		}
 		usage := usageOf(role.Pod.Spec)
