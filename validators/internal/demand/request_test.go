@@ -46,7 +46,8 @@ func TestWhatRayDetectsIsNeverRuledOut(t *testing.T) {
 		}
 		shapes := []demand.Shape{{Request: request, Count: 1}}
 		for _, strategy := range []string{demand.Pack, demand.StrictPack, demand.StrictSpread} {
-			if got := demand.Place(shapes, strategy, groups, demand.NewEffort(t.Context(), 1e4)); got.Answer != test.want {
+			got := demand.Place(shapes, strategy, groups, demand.NewEffort(t.Context(), 1e4))
+			if got.Answer != test.want {
 				t.Errorf("%s, with %s: %v", name, strategy, got)
 			}
 		}

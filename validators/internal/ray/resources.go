@@ -32,7 +32,7 @@ var (
 	})
 	misspeltResourceRule = report.Declare(report.Rule{
 		ID:      "ray.resource.misspelt",
-		Summary: "A custom resource is not CPU, GPU or memory under another spelling, which Ray would take for a new one.",
+		Summary: "CPU, GPU and memory are spelt as Ray spells them. Any other spelling names a custom resource.",
 		Remedy:  "Write the name as Ray does.",
 		Example: "# /v1/selectors:match\nbundles: [{cpu: 1}]",
 	})
