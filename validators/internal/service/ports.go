@@ -60,6 +60,9 @@ func (c *checker) validatePorts() {
 		own.number, own.onNode = port.GetNodePort(), true
 		validateNodePort(at.Child("nodePort"), own.number)
 		claimPort(at.Child("nodePort"), own, taken)
+		if own.number == c.Spec.GetHealthCheckNodePort() {
+			at.Child("nodePort").Report(portRule, "%d is the Service's healthCheckNodePort; choose another", own.number)
+		}
 	}
 }
 

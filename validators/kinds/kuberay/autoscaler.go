@@ -106,7 +106,8 @@ func (c *cluster) needsSecondVersion(at report.Field) {
 	if c.namesSecondVersion() || c.envChoosesSecondVersion() {
 		return
 	}
-	if c.at.Child("autoscalerOptions").Child("version").Intact() {
+	head := c.head()
+	if head.ray != nil && head.rayAt.Child("env").Intact() && c.at.Child("autoscalerOptions").Child("version").Intact() {
 		at.Report(autoscalerRule, "only version 2 of the autoscaler reads this; set autoscalerOptions.version to v2")
 	}
 }

@@ -41,7 +41,8 @@ func (c *cluster) isFaultTolerant() bool {
 func (c *cluster) validateFaultTolerance(previous *kuberayv1.GcsFaultToleranceOptions) {
 	head, options := c.head(), c.spec.GetGcsFaultToleranceOptions()
 	c.refuseCredential("redis-username", "REDIS_USERNAME", "use gcsFaultToleranceOptions.redisUsername")
-	if !c.isFaultTolerant() && c.faultToleranceAt().Intact() || options != nil {
+	isOff := !c.isFaultTolerant() && c.faultToleranceAt().Intact() && c.annotationAt(faultToleranceAnnotation).Intact()
+	if isOff || options != nil {
 		refuseEnv(head.rayAt, head.ray.GetEnv(), "use gcsFaultToleranceOptions.redisAddress", redisAddressEnv)
 	}
 	if options == nil {

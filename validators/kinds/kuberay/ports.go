@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
@@ -70,6 +71,8 @@ func hasPort[P interface{ GetName() string }](ports []P, name string) bool {
 	return slices.ContainsFunc(ports, func(port P) bool { return port.GetName() == name })
 }
 
+func (p headPort) hasBadName() bool { return label.PortName.Fault(p.name) != "" }
+
 func (p headPort) isForServe() bool {
 	return p.name == servePortName || strings.HasPrefix(p.name, "serve-")
 }
@@ -80,7 +83,7 @@ func (c *cluster) refuseTakenPorts(ports []headPort, given []*kubev1.ServicePort
 	addsMetrics := ports[0].name == metricsPortName && ports[0].index < 0
 	names := make(map[string]bool, min(len(given), len(ports)))
 	for _, port := range ports {
-		if addsMetrics && port.index >= 0 && port.number == metricsPort {
+		if addsMetrics && port.index >= 0 && port.number == metricsPort && !port.hasBadName() {
 			head.rayAt.Child("ports").Index(port.index).Child("containerPort").Refuse(collisionRule, "",
 				"the operator opens port %d for metrics; move this port, or name it metrics", metricsPort)
 		}
@@ -101,7 +104,10 @@ func (c *cluster) needsPort(ports []headPort, name string, usual int, matches fu
 	if slices.ContainsFunc(ports, matches) {
 		return true
 	}
-	c.head().rayAt.Child("ports").Report(headPortRule,
-		"no port is named %s, so the operator waits for ever; add {name: %s, containerPort: %d}", name, name, usual)
+	// A port with a bad name is refused first, and may be the one that was meant.
+	if !slices.ContainsFunc(ports, headPort.hasBadName) {
+		c.head().rayAt.Child("ports").Report(headPortRule,
+			"no port is named %s, so the operator waits for ever; add {name: %s, containerPort: %d}", name, name, usual)
+	}
 	return false
 }

@@ -5,11 +5,19 @@ import (
 	"slices"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
-	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
 	"github.com/validatord/validatord/validators/internal/service"
 )
+
+var nodePortRule = report.Declare(report.Rule{
+	ID: "kuberay.head-node-port",
+	Summary: "The headService of a RayJob or a RayService fixes no node port. " +
+		"The operator makes two Services from it, and the second is refused.",
+	Remedy: "Leave nodePort out, or make a Service of your own.",
+	Example: "# RayJob\nspec: {rayClusterSpec: {headGroupSpec: {headService: {spec: {\n" +
+		"  type: NodePort, ports: [{name: debug, port: 5678, nodePort: 30678}]}}}}}",
+})
 
 // draftService is a Service that the operator is making, from the user's if there is one.
 type draftService struct {
@@ -49,7 +57,7 @@ func (s *draftService) addGivenPort(index int, port *kubev1.ServicePort) {
 }
 
 func (s *draftService) addHeadPort(port headPort) {
-	if port.number < 1 || port.number > maxPort || label.DNSLabel.Fault(port.name) != "" {
+	if port.number < 1 || port.number > maxPort || port.hasBadName() {
 		// The pod's rules report this port. Nothing is concluded from its absence.
 		s.hasBadPort = true
 		return
@@ -99,6 +107,20 @@ func (c *cluster) validateHeadService() {
 	}
 	c.refuseTakenPorts(ports, given.GetSpec().GetPorts())
 	s.validate()
+	c.warnOfFixedNodePorts(given)
+}
+
+// warnOfFixedNodePorts knows that a RayJob and a RayService make a second Service from headService, named after them.
+func (c *cluster) warnOfFixedNodePorts(given *kubev1.Service) {
+	if c.kind == rayCluster || given == nil || given.GetMetadata().GetName() == c.name+"-head-svc" {
+		return
+	}
+	for i, port := range given.GetSpec().GetPorts() {
+		if port.GetNodePort() != 0 {
+			c.head().at.Child("headService").Child("spec").Child("ports").Index(i).Child("nodePort").Report(nodePortRule,
+				"a %s makes two Services from headService, and only one can have this port; leave it out", c.kind)
+		}
+	}
 }
 
 func (c *cluster) addHeadAnnotations(s *draftService) {

@@ -48,7 +48,8 @@ func paste(text string) ([]string, pasteOutcome) {
 	if isPlain(text) {
 		return strings.FieldsFunc(text, func(r rune) bool { return r == ' ' }), inLine
 	}
-	const before, after = "command ", " last"
+	// Two spaces, as the operator writes, so that a backslash at the text's end does not join the next word to it.
+	const before, after = "command ", "  last"
 	statements, err := parseScript(before + text + after)
 	switch {
 	case errors.Is(err, errScriptTooLong):

@@ -70,7 +70,7 @@ func (c *cluster) replacesParam(g *group, name string) bool {
 	case "redis-password":
 		return g.isHead() && options.GetRedisPassword() != nil
 	case "resources":
-		return g.setsParam(name) || g.rewrittenResources() != nil
+		return g.setsParam(name) || g.rewrittenResources() != nil || !g.rayAt.Child("resources").Intact()
 	case "num-cpus", "num-gpus", "memory":
 		return g.setsParam(name)
 	default:

@@ -1,10 +1,10 @@
 package kuberay
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
-
-	"golang.org/x/mod/semver"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/batchjob"
@@ -70,9 +70,22 @@ func (j *job) validateMetadata() {
 	if len(j.spec.GetMetadata()) == 0 || given == "" || j.mode != kubernetesJobMode && j.mode != sidecarMode {
 		return
 	}
-	release := "v" + strings.TrimPrefix(given, "v")
-	if semver.Compare(release, "v2.6.0") < 0 || semver.Prerelease(release) != "" {
+	if !takesMetadata(given) {
 		j.cluster.at.Child("rayVersion").Report(rayVersionRule,
 			"the job's metadata needs Ray 2.6 or later, written as three numbers, and rayVersion is %q", given)
 	}
+}
+
+// takesMetadata reads a release as the operator does here: one to three numbers, and no pre-release.
+func takesMetadata(rayVersion string) bool {
+	release, _, _ := strings.Cut(strings.TrimPrefix(rayVersion, "v"), "+")
+	var numbers []uint64
+	for part := range strings.SplitSeq(release, ".") {
+		number, err := strconv.ParseUint(part, 10, 64)
+		if err != nil {
+			return false
+		}
+		numbers = append(numbers, number)
+	}
+	return len(numbers) <= 3 && slices.Compare(numbers, []uint64{2, 6}) >= 0
 }
