@@ -5,6 +5,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // words mark a name as a secret's. They are matched in lower case, with no separators.
@@ -17,11 +18,11 @@ var words = []string{
 // IsName reports whether the name of an option or a property says that its value is secret.
 func IsName(name string) bool {
 	plain := strings.Map(func(r rune) rune {
-		if strings.ContainsRune("._- ", r) {
+		if r == '.' || r == '_' || r == '-' || r == ' ' {
 			return -1
 		}
-		return r
-	}, strings.ToLower(name))
+		return unicode.ToLower(r)
+	}, name)
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(plain, word) })
 }
 
@@ -33,6 +34,11 @@ func isReference(name string) bool {
 		return true
 	}
 	return !strings.ContainsAny(name, "._-") && (strings.HasSuffix(name, "Name") || strings.HasSuffix(name, "Ref"))
+}
+
+func holdsSecret(name string) bool {
+	// Spark has properties such as spark.executorEnv.NAME.
+	return strings.Contains(name, "Env.") || IsName(name) && !isReference(name)
 }
 
 // Scope is how much under a value is secret. Enter leads from a value to its parts.
@@ -68,8 +74,7 @@ func (s Scope) Enter(name string) Scope {
 	case "envVars", "env_vars", "userData", "kubectl.kubernetes.io/last-applied-configuration":
 		return closed
 	}
-	// Spark has properties such as spark.executorEnv.NAME.
-	if strings.Contains(name, "Env.") || IsName(name) && !isReference(name) {
+	if holdsSecret(name) {
 		return closed
 	}
 	return open
