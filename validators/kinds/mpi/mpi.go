@@ -70,7 +70,10 @@ type job struct {
 func validate(in kind.Input[*mpiv1.MPIJob]) kind.Facts {
 	root, object := in.Root, in.Object
 	name, nameAt := meta.Name(root, object.GetMetadata())
-	j := job{spec: object.GetSpec(), at: root.Child("spec"), nameAt: nameAt, name: name, namespace: in.Namespace.OrDefault()}
+	j := job{
+		spec: object.GetSpec(), at: root.Child("spec"),
+		name: name, nameAt: nameAt, namespace: in.Namespace.OrDefault(),
+	}
 	replicas, at := j.spec.GetMpiReplicaSpecs(), j.at.Child("mpiReplicaSpecs")
 	j.workers = max(replicas[worker].GetReplicas(), 0)
 
@@ -89,6 +92,7 @@ func validate(in kind.Input[*mpiv1.MPIJob]) kind.Facts {
 		}
 	}
 	j.warnOfCreationPolicy()
+	j.warnOfGang()
 	j.warnOfRanks()
 	return kind.Facts{Roles: roles, Deferred: j.spec.GetRunPolicy().GetSuspend()}
 }
@@ -101,7 +105,8 @@ func validateRunPolicy(at report.Field, policy *mpiv1.RunPolicy) {
 		at.Child("cleanPodPolicy").OneOf(policyRule, policy.GetCleanPodPolicy(), "None", "Running", "All")
 	}
 	if policy.ManagedBy != nil {
-		at.Child("managedBy").OneOf(policyRule, policy.GetManagedBy(), "kubeflow.org/mpi-operator", "kueue.x-k8s.io/multikueue")
+		at.Child("managedBy").OneOf(policyRule, policy.GetManagedBy(),
+			"kubeflow.org/mpi-operator", "kueue.x-k8s.io/multikueue")
 	}
 	at.Child("ttlSecondsAfterFinished").AtLeast(negativeRule, int64(policy.GetTtlSecondsAfterFinished()), 0)
 	at.Child("activeDeadlineSeconds").AtLeast(negativeRule, policy.GetActiveDeadlineSeconds(), 0)
@@ -119,10 +124,12 @@ func validateKeys(at report.Field, replicas map[string]*mpiv1.ReplicaSpec) {
 		if meant == launcher && !launches && (misspelt == "" || key < misspelt) {
 			misspelt = key
 		}
-		at.Key(key).OnKey().Suggest(roleRule, meant, "the operator reads only Launcher and Worker, so %q gets no pods", key)
+		at.Key(key).OnKey().Suggest(roleRule, meant,
+			"the operator reads only Launcher and Worker, so %q gets no pods", key)
 	}
 	if misspelt != "" {
-		at.Key(misspelt).OnKey().Suggest(replicasRule, launcher, "there is no Launcher, and %q is not read as one; rename it", misspelt)
+		at.Key(misspelt).OnKey().Suggest(replicasRule, launcher,
+			"there is no Launcher, and %q is not read as one; rename it", misspelt)
 	} else if !launches {
 		at.Key(launcher).Report(replicasRule, "there is no Launcher; add one")
 	}
@@ -138,17 +145,25 @@ func (j *job) validateRole(at report.Field, name string, spec *mpiv1.ReplicaSpec
 			at.Child("replicas").Suggest(replicasRule, "1", "a job has one launcher, not %d; write 1", count)
 		}
 	case spec == nil || spec.Replicas == nil:
-		at.Child("replicas").Report(replicasRule, "left out, the number of workers is 0; write 1 or more, or remove Worker")
+		at.Child("replicas").Report(replicasRule,
+			"left out, the number of workers is 0; write 1 or more, or remove Worker")
 	default:
 		at.Child("replicas").AtLeast(replicasRule, int64(count), 1)
 	}
-	at.Child("restartPolicy").OneOf(policyRule, restart, "Never", "OnFailure")
-
-	template := at.Child("template")
-	if len(spec.GetTemplate().GetSpec().GetContainers()) == 0 {
-		template.Child("spec").Child("containers").Report(containersRule, "%s has no container; add one", name)
+	known := at.Child("restartPolicy").OneOf(policyRule, restart, "Never", "OnFailure")
+	if !known {
+		restart = "Never"
 	}
-	role.Pod = j.derivePod(template, name, spec.GetTemplate(), restart)
-	pod.Validate(template, role.Pod)
+
+	templateAt := at.Child("template")
+	if len(spec.GetTemplate().GetSpec().GetContainers()) == 0 {
+		containersAt := templateAt.Child("spec").Child("containers")
+		if containersAt.Intact() {
+			containersAt.Refuse(containersRule, "", "%s has no container; add one", name)
+		}
+	}
+	role.Pod = j.derivePod(templateAt, name, spec.GetTemplate(), restart)
+	pod.ValidateAt(templateAt, report.Launch, role.Pod)
+	j.warnOfSSHKey(templateAt.Child("spec"), name, role.Pod.Spec)
 	return role
 }

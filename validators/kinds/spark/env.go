@@ -10,8 +10,9 @@ import (
 )
 
 var droppedEnvRule = report.Declare(report.Rule{
-	ID:      "spark.env.dropped",
-	Summary: "An executor's envVars and spark.executorEnv names are letters, digits, '-', '_' and '.', with no digit first. Spark drops any other.",
+	ID: "spark.env.dropped",
+	Summary: "An executor's envVars and spark.executorEnv names are " +
+		"letters, digits, '-', '_' and '.', with no digit first. Spark drops any other.",
 	Remedy:  "Rename the variable, or move it to env.",
 	Example: "# SparkApplication\nspec: {executor: {envVars: {2FA: required}}}",
 })
@@ -32,7 +33,8 @@ func (r *role) env(at report.Field, base []*kubev1.EnvVar) []*kubev1.EnvVar {
 		if _, overridden := refs[name]; overridden {
 			continue
 		}
-		if secret, key, found := strings.Cut(strings.TrimRight(r.asRead(ref.text), ":"), ":"); found && !strings.Contains(key, ":") {
+		secret, key, found := strings.Cut(strings.TrimRight(r.asRead(ref.text), ":"), ":")
+		if found && !strings.Contains(key, ":") {
 			addSecretVariable(&env, name, secret, key, ref.at)
 		} else {
 			// The value is not echoed: it may be the secret itself.
@@ -50,7 +52,8 @@ func (r *role) env(at report.Field, base []*kubev1.EnvVar) []*kubev1.EnvVar {
 func (r *role) addVariable(env *list[*kubev1.EnvVar], name string, origin report.Field) {
 	name, _, _ = strings.Cut(name, "=")
 	if r.name == executor && (label.DataKey.Fault(name) != "" || name[0] >= '0' && name[0] <= '9') {
-		origin.OnKey().Report(droppedEnvRule, "Spark gives the executors no variable named %q; use letters, digits and '_', with no digit first", name)
+		origin.OnKey().Report(droppedEnvRule,
+			"Spark gives the executors no variable named %q; use letters, digits and '_', with no digit first", name)
 		return
 	}
 	env.put(&kubev1.EnvVar{Name: &name}).MadeFrom(origin)
@@ -58,7 +61,8 @@ func (r *role) addVariable(env *list[*kubev1.EnvVar], name string, origin report
 
 // addSecretVariable returns the place of the reference.
 func addSecretVariable(env *list[*kubev1.EnvVar], name, secret, key string, origin report.Field) report.Field {
-	at := env.put(&kubev1.EnvVar{Name: &name, ValueFrom: &kubev1.EnvVarSource{SecretKeyRef: &kubev1.SecretKeySelector{Name: &secret, Key: &key}}})
+	source := &kubev1.EnvVarSource{SecretKeyRef: &kubev1.SecretKeySelector{Name: &secret, Key: &key}}
+	at := env.put(&kubev1.EnvVar{Name: &name, ValueFrom: source})
 	at.MadeFrom(origin)
 	return at.Child("valueFrom").Child("secretKeyRef")
 }

@@ -1,11 +1,14 @@
 package spark
 
 import (
+	"cmp"
 	"strconv"
 
+	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/meta"
 	"github.com/validatord/validatord/validators/internal/report"
+	"github.com/validatord/validatord/validators/internal/service"
 )
 
 var (
@@ -16,12 +19,22 @@ var (
 		Example: "# SparkApplication\nspec: {driverIngressOptions: [{servicePort: 4041, servicePortName: connect}]}",
 	})
 	serviceRule = report.Declare(report.Rule{
-		ID:      "spark.service",
-		Summary: "The Services that the operator makes for the UI and the driver's ingresses have a valid name, port and type.",
+		ID: "spark.service",
+		Summary: "The Services that the operator makes for the UI and the driver's ingresses " +
+			"have a valid name, port and type.",
 		Remedy:  "Mend the value. The operator makes these Services only when it is set up to.",
 		Example: "# SparkApplication\nspec: {sparkUIOptions: {serviceType: nodeport}}",
 	})
 )
+
+// serviceOptions is what sparkUIOptions and a driver ingress share.
+type serviceOptions interface {
+	GetServicePortName() string
+	GetServiceType() string
+	GetServiceLabels() map[string]string
+	GetServiceAnnotations() map[string]string
+	GetIngressAnnotations() map[string]string
+}
 
 func (a *application) validateIngresses() {
 	ports, formats := map[int32]bool{}, map[string]bool{}
@@ -31,58 +44,69 @@ func (a *application) validateIngresses() {
 		if ports[number] {
 			at.Child("servicePort").Report(ingressRule, "an earlier ingress has port %d; choose another", number)
 		}
-		if at.Needs(ingressRule, "ingressURLFormat", format) && formats[format] {
-			at.Child("ingressURLFormat").Report(ingressRule, "an earlier ingress has URL %q; choose another", format)
+		at.Needs(ingressRule, "ingressURLFormat", format)
+		if format != "" && formats[format] {
+			at.Child("ingressURLFormat").Report(ingressRule, "an earlier ingress has this URL; choose another")
 		}
 		ports[number], formats[format] = true, true
 
 		at.Child("servicePort").Within(serviceRule, int64(number), 1, maxPort)
-		if name := a.name + "-driver-" + strconv.Itoa(int(number)); len(name) > label.ServiceName.Max {
-			a.nameAt.Report(serviceRule, "the Service for a driver ingress, %q, %s", name, label.ServiceName.Fault(name))
-		}
+		a.warnOfIngressName(a.name + "-driver-" + strconv.Itoa(int(number)))
 		warnOfService(at, ingress)
 	}
-	if options := a.spec.GetSparkUiOptions(); options != nil {
-		if options.ServicePort != nil {
-			a.at.Child("sparkUIOptions").Child("servicePort").Within(serviceRule, int64(options.GetServicePort()), 1, maxPort)
-		}
-		warnOfService(a.at.Child("sparkUIOptions"), options)
+}
+
+func (a *application) warnOfIngressName(name string) {
+	const what = "the Service for a driver ingress"
+	if len(name) > label.ServiceName.Max {
+		a.nameAt.Report(serviceRule, what+", %q, %s", name, label.ServiceName.Fault(name))
 	}
-	a.validateDriverService()
+	a.warnOfGrownName(serviceRule, what, name)
+}
+
+func (a *application) warnOfUIService() {
+	options, at := a.spec.GetSparkUiOptions(), a.at.Child("sparkUIOptions")
+	if options == nil {
+		return
+	}
+	if options.ServicePort != nil {
+		at.Child("servicePort").Within(serviceRule, int64(options.GetServicePort()), 1, maxPort)
+	}
+	warnOfService(at, options)
+}
+
+func warnOfService(at report.Field, options serviceOptions) {
+	at = at.Lenient()
+	if name := options.GetServicePortName(); name != "" {
+		label.DNSLabel.Validate(at.Child("servicePortName"), serviceRule, name)
+	}
+	meta.ValidateAnnotations(at.Child("ingressAnnotations"), options.GetIngressAnnotations())
+	serviceType := cmp.Or(options.GetServiceType(), "ClusterIP")
+	known := at.Child("serviceType").OneOf(serviceRule, serviceType, "ClusterIP", "NodePort", "LoadBalancer")
+	labels, annotations := options.GetServiceLabels(), options.GetServiceAnnotations()
+	if !known || len(labels)+len(annotations) == 0 {
+		return
+	}
+	root := at.Derived()
+	root.Child("metadata").Child("labels").From(at.Child("serviceLabels"))
+	root.Child("metadata").Child("annotations").From(at.Child("serviceAnnotations"))
+	spec := &kubev1.ServiceSpec{Type: &serviceType, Ports: []*kubev1.ServicePort{{Port: uiPort.ContainerPort}}}
+	service.Validate(root, service.Service{Labels: labels, Annotations: annotations, Spec: spec})
 }
 
 // validateDriverService checks the one that Spark itself makes, and fails without.
-func (a *application) validateDriverService() {
-	at, own := a.at.Child(driver).In(report.Launch), a.spec.GetDriver()
-	label.Validate(at.Child("serviceLabels"), own.GetServiceLabels())
-	meta.ValidateAnnotations(at.Child("serviceAnnotations"), own.GetServiceAnnotations())
-	for key, value := range a.confUnder("spark.kubernetes.driver.service.label.") {
-		if _, overridden := own.GetServiceLabels()[key]; !overridden {
-			label.ValidatePair(value.at.In(report.Launch), key, value.text)
-		}
+func (r *role) validateDriverService() {
+	own, root := r.application.spec.GetDriver(), r.at.Derived()
+	labels := entries{at: root.Child("metadata").Child("labels")}
+	labels.addConf(r, "spark.kubernetes.driver.service.label.")
+	labels.add(own.GetServiceLabels(), r.at.Child("serviceLabels"))
+	annotations := entries{at: root.Child("metadata").Child("annotations")}
+	annotations.addConf(r, "spark.kubernetes.driver.service.annotation.")
+	annotations.add(own.GetServiceAnnotations(), r.at.Child("serviceAnnotations"))
+	if len(labels.all)+len(annotations.all) == 0 {
+		return
 	}
-	for key, value := range a.confUnder("spark.kubernetes.driver.service.annotation.") {
-		meta.ValidateAnnotationKey(value.at.In(report.Launch), key)
-	}
-}
-
-type service interface {
-	GetServicePortName() string
-	GetServiceType() string
-	GetServiceLabels() map[string]string
-	GetServiceAnnotations() map[string]string
-	GetIngressAnnotations() map[string]string
-}
-
-func warnOfService(at report.Field, s service) {
-	at = at.Lenient()
-	if name := s.GetServicePortName(); name != "" {
-		label.DNSLabel.Validate(at.Child("servicePortName"), serviceRule, name)
-	}
-	if kind := s.GetServiceType(); kind != "" {
-		at.Child("serviceType").OneOf(serviceRule, kind, "ClusterIP", "NodePort", "LoadBalancer")
-	}
-	label.Validate(at.Child("serviceLabels"), s.GetServiceLabels())
-	meta.ValidateAnnotations(at.Child("serviceAnnotations"), s.GetServiceAnnotations())
-	meta.ValidateAnnotations(at.Child("ingressAnnotations"), s.GetIngressAnnotations())
+	annotations.at.MadeFrom(r.at.Child("serviceAnnotations"))
+	spec := &kubev1.ServiceSpec{ClusterIp: new(service.Headless)}
+	service.Validate(root, service.Service{Labels: labels.all, Annotations: annotations.all, Spec: spec})
 }

@@ -12,13 +12,15 @@ import (
 var (
 	memoryRule = report.Declare(report.Rule{
 		ID: "spark.memory.format", Stage: report.Launch,
-		Summary: "Memory is a whole number with a JVM unit, such as 4g. The driver's heap goes to -Xmx as written, so its unit is one letter.",
+		Summary: "Memory is a whole number with a JVM unit, such as 4g. " +
+			"The driver's heap goes to -Xmx as written, so its unit is one letter.",
 		Remedy:  "Write 4g for 4Gi, and 1536m for 1.5g.",
 		Example: "# SparkApplication\nspec: {executor: {memory: 4Gi}}",
 	})
 	smallHeapRule = report.Declare(report.Rule{
-		ID:      "spark.memory.too-small",
-		Summary: "A heap is at least 450m, below which Spark does not start. To that check, a number with no unit is bytes.",
+		ID: "spark.memory.too-small",
+		Summary: "A heap is at least 450m, below which Spark does not start. " +
+			"To that check, a number with no unit is bytes.",
 		Remedy:  "Write 512m or more.",
 		Example: "# SparkApplication\nspec: {executor: {memory: 256m}}",
 	})
@@ -31,13 +33,27 @@ const (
 	defaultOverhead = 384
 )
 
-var unitBytes = map[string]int64{
-	"b": 1, "k": 1 << 10, "kb": 1 << 10, "m": 1 << 20, "mb": 1 << 20, "g": 1 << 30, "gb": 1 << 30,
-	"t": 1 << 40, "tb": 1 << 40, "p": 1 << 50, "pb": 1 << 50,
+// unitBytes returns the size of a JVM unit in lower case, or 0.
+func unitBytes(unit string) int64 {
+	switch unit {
+	case "b":
+		return 1
+	case "k", "kb":
+		return 1 << 10
+	case "m", "mb":
+		return 1 << 20
+	case "g", "gb":
+		return 1 << 30
+	case "t", "tb":
+		return 1 << 40
+	case "p", "pb":
+		return 1 << 50
+	}
+	return 0
 }
 
-// cutUnit splits a size into its number and its lower-case unit.
-func cutUnit(text string) (number, unit string) {
+// splitSize returns a size's number and its unit in lower case.
+func splitSize(text string) (number, unit string) {
 	text = strings.TrimSpace(text)
 	unit = strings.TrimLeft(text, "0123456789.")
 	return text[:len(text)-len(unit)], strings.ToLower(unit)
@@ -48,85 +64,116 @@ func (s setting) mebibytes(fallback, bareUnit int64) int64 {
 	if !s.given {
 		return fallback
 	}
-	number, unit := cutUnit(s.text)
-	size, known := unitBytes[unit]
+	number, unit := splitSize(s.text)
+	size := unitBytes(unit)
 	if unit == "" {
-		size, known = bareUnit, true
+		size = bareUnit
 	}
 	count, err := strconv.ParseInt(number, 10, 64)
-	if err == nil && known && count <= math.MaxInt64/size {
+	if err == nil && size > 0 && count <= math.MaxInt64/size {
 		return count * size / mebibyte
 	}
-	switch _, isQuantity := quantity.Parse(s.text); {
-	case known && number != "" && !strings.Contains(number, "."):
+	switch amount, isQuantity := quantity.Parse(s.text); {
+	case size > 0 && number != "" && !strings.Contains(number, "."):
 		s.at.Refuse(memoryRule, "", "%q is too large for Spark to read", s.text)
 	case isQuantity && strings.HasSuffix(unit, "i"):
-		s.at.Certain().Refuse(memoryRule, mendSize(s.text), "%q is a Kubernetes quantity; Spark takes a whole number and a JVM unit", s.text)
+		at, meant := s.at, mendSize(s.text)
+		if isSameSize(meant, amount) {
+			at = at.Certain()
+		}
+		at.Refuse(memoryRule, meant, "%q is a Kubernetes quantity; Spark takes a whole number and a JVM unit", s.text)
 	default:
-		s.at.Refuse(memoryRule, mendSize(s.text), "%q is not a size; Spark takes a whole number and a JVM unit, such as 512m or 4g", s.text)
+		s.at.Refuse(memoryRule, mendSize(s.text),
+			"%q is not a size; Spark takes a whole number and a JVM unit, such as 512m or 4g", s.text)
 	}
 	return fallback
 }
 
 // mendSize returns the size that text probably means, with a one-letter unit, or "".
 func mendSize(text string) string {
-	number, unit := cutUnit(text)
+	number, unit := splitSize(text)
 	unit = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(unit), "b"), "i")
 	if unit == "" {
 		unit = "m"
 	}
 	value, err := strconv.ParseFloat(number, 64)
 	switch {
-	case err != nil || len(unit) != 1 || unitBytes[unit] == 0 || value > 1e6:
+	case err != nil || len(unit) != 1 || unitBytes(unit) == 0 || value > 1e6:
 		return ""
 	case value != math.Trunc(value):
-		value, unit = math.Round(value*float64(unitBytes[unit])/mebibyte), "m"
+		value, unit = math.Round(value*float64(unitBytes(unit))/mebibyte), "m"
 	}
 	return strconv.FormatFloat(value, 'f', 0, 64) + unit
+}
+
+// asQuantity writes a size with a JVM unit as Kubernetes does. It returns any other text as it is.
+func asQuantity(size string) string {
+	if number, unit := splitSize(size); unitBytes(unit) > 1 {
+		return number + strings.ToUpper(unit[:1]) + "i"
+	}
+	return size
+}
+
+func isSameSize(size string, amount quantity.Quantity) bool {
+	own, ok := quantity.Parse(asQuantity(size))
+	return ok && own.Cmp(amount) == 0
 }
 
 // podMemory returns the MiB that each pod of the role requests, and the setting to blame for it.
 func (r *role) podMemory() (int64, setting) {
 	heap := r.property(r.keys.memory, typed(r.at, "memory", r.memory))
 	total := heap.mebibytes(defaultHeap, mebibyte)
-	number, unit := cutUnit(heap.text)
-	switch {
-	case !heap.given:
-	case r.name == driver && (len(unit) != 1 || !strings.ContainsAny(unit, "kmgt")):
-		heap.at.Suggest(memoryRule, mendSize(heap.text), "the driver's JVM does not start with -Xmx%s; write a one-letter unit: k, m, g or t", heap.text)
-	case total == 0 && strings.Trim(number, "0") == "":
-		heap.at.Suggest(memoryRule, "512m", "spark-submit refuses a heap of %q; write 512m or more", heap.text)
-	case r.conf("spark.testing.reservedMemory").given:
-	case unit == "" && total < leastHeap*mebibyte:
-		heap.at.Suggest(smallHeapRule, number+"m", "the pod is sized for %d MiB, but the driver reads %q as bytes and does not start; add a unit", total, heap.text)
-	case total < leastHeap:
-		heap.at.Suggest(smallHeapRule, "512m", "%q is %d MiB, and Spark does not start with less than %d", heap.text, total, leastHeap)
+	if heap.given {
+		r.validateHeap(heap, total)
 	}
 
 	factor := r.conf(r.keys.overheadFactor).factor(r.overheadFactor, false)
 	least := r.conf(r.keys.minOverhead).mebibytes(defaultOverhead, mebibyte)
 	computed := max(int64(min(factor*float64(total), math.MaxInt32)), least)
-	total += r.property(r.keys.overhead, typed(r.at, "memoryOverhead", r.memoryOverhead)).mebibytes(computed, mebibyte)
+	overhead := r.property(r.keys.overhead, typed(r.at, "memoryOverhead", r.memoryOverhead))
+	total += overhead.mebibytes(computed, mebibyte)
 	if r.name == executor {
 		total += r.executorExtra()
 	}
 	return total, heap
 }
 
+func (r *role) validateHeap(heap setting, mebibytes int64) {
+	number, unit := splitSize(heap.text)
+	suitsXmx := len(unit) == 1 && strings.Contains("kmgt", unit)
+	switch {
+	case r.name == driver && !suitsXmx:
+		heap.at.Suggest(memoryRule, mendSize(heap.text),
+			"the driver's JVM does not start with %q as its -Xmx; write a one-letter unit: k, m, g or t", heap.text)
+	case mebibytes == 0 && strings.Trim(number, "0") == "":
+		heap.at.Suggest(memoryRule, "512m", "spark-submit refuses a heap of %q; write 512m or more", heap.text)
+	case r.conf("spark.testing.reservedMemory").given:
+	case unit == "" && mebibytes < leastHeap*mebibyte:
+		heap.at.Suggest(smallHeapRule, number+"m",
+			"the pod is sized for %d MiB, but the driver reads %q as bytes and does not start; add a unit",
+			mebibytes, heap.text)
+	case mebibytes < leastHeap:
+		heap.at.Suggest(smallHeapRule, "512m",
+			"%q is %d MiB, and Spark does not start with less than %d", heap.text, mebibytes, leastHeap)
+	}
+}
+
 // executorExtra returns the MiB that an executor has beside its heap and overhead.
 func (r *role) executorExtra() int64 {
-	var extra int64
-	if python := r.conf("spark.executor.pyspark.memory").mebibytes(0, mebibyte); r.isPython() {
-		extra = python
+	python := r.conf("spark.executor.pyspark.memory").mebibytes(0, mebibyte)
+	if !r.isPython() {
+		python = 0
 	}
-	size := r.conf("spark.memory.offHeap.size")
-	if enabled, offHeap := r.conf("spark.memory.offHeap.enabled"), size.mebibytes(0, 1); enabled.isTrue() {
-		if offHeap == 0 {
-			size.or(enabled).at.Report(confValueRule, "off-heap memory is enabled, so spark.memory.offHeap.size must be 1m or more")
-		}
-		extra += offHeap
+	enabled, size := r.conf("spark.memory.offHeap.enabled"), r.conf("spark.memory.offHeap.size")
+	offHeap := size.mebibytes(0, 1)
+	if !enabled.isTrue() {
+		return python
 	}
-	return extra
+	if offHeap == 0 {
+		size.or(enabled).at.Report(confValueRule,
+			"off-heap memory is enabled, so spark.memory.offHeap.size must be 1m or more")
+	}
+	return python + offHeap
 }
 
 // defaultFactor returns the share of the heap that is added to a pod, unless its role has its own.
@@ -139,27 +186,9 @@ func (a *application) defaultFactor() float64 {
 	return a.property("spark.kubernetes.memoryOverheadFactor", own).factor(fallback, true)
 }
 
-func (s setting) factor(fallback float64, mayBeZero bool) float64 {
-	if !s.given {
-		return fallback
-	}
-	// Java takes one letter for the type after a number, and no underscore in it.
-	text := strings.TrimSpace(s.text)
-	number := strings.TrimRight(text, "dDfF")
-	value, err := strconv.ParseFloat(number, 64)
-	if err == nil && len(text)-len(number) <= 1 && !strings.Contains(number, "_") && (value > 0 || value == 0 && mayBeZero) && !math.IsInf(value, 0) {
-		return value
-	}
-	s.at.Refuse(confValueRule, "", "%q is not a factor; write a positive number such as 0.2", s.text)
-	return fallback
-}
-
 // memoryLimit returns the quantity that the operator makes of memoryLimit, or "".
 func (s setting) memoryLimit() string {
-	text := strings.TrimSpace(s.text)
-	if number, unit := cutUnit(text); unitBytes[unit] > 1 {
-		text = number + strings.ToUpper(unit[:1]) + "i"
-	}
+	text := asQuantity(strings.TrimSpace(s.text))
 	if _, ok := quantity.Parse(text); !ok {
 		s.at.Refuse(memoryRule, mendSize(text), "%q is not a size; write one such as 6g or 6Gi", s.text)
 		return ""

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
-	sparkv1 "github.com/validatord/validatord/gen/validatord/spark/v1"
-	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
 )
@@ -23,120 +21,47 @@ var (
 		ID: "spark.derived-name", Stage: report.Launch,
 		Summary: "The driver's pod, and each volume and Service that is named after something else, gets a valid name.",
 		Remedy:  "Shorten or mend the name that it is made from.",
-		Example: "# SparkApplication\nspec: {driver: {secrets: [{name: tls.example, path: /tls, secretType: Generic}]}}",
+		Example: "# SparkApplication\nspec: {driver: {secrets: [{name: tls.example, path: /tls, secretType: " +
+			"Generic}]}}",
 	})
 )
 
-// The roles.
-const (
-	driver   = "driver"
-	executor = "executor"
-)
-
-// roleSpec is what DriverSpec and ExecutorSpec share.
-type roleSpec interface {
-	GetTemplate() *kubev1.PodTemplateSpec
-	GetGpu() *sparkv1.GPUSpec
-	GetConfigMaps() []*sparkv1.NamePath
-	GetSecrets() []*sparkv1.SecretInfo
-	GetEnv() []*kubev1.EnvVar
-	GetEnvVars() map[string]string
-	GetEnvFrom() []*kubev1.EnvFromSource
-	GetEnvSecretKeyRefs() map[string]*sparkv1.NameKey
-	GetLabels() map[string]string
-	GetAnnotations() map[string]string
-	GetVolumeMounts() []*kubev1.VolumeMount
-	GetAffinity() *kubev1.Affinity
-	GetTolerations() []*kubev1.Toleration
-	GetPodSecurityContext() *kubev1.PodSecurityContext
-	GetSecurityContext() *kubev1.SecurityContext
-	GetSidecars() []*kubev1.Container
-	GetInitContainers() []*kubev1.Container
-	GetHostNetwork() bool
-	GetNodeSelector() map[string]string
-	GetDnsConfig() *kubev1.PodDNSConfig
-	GetServiceAccount() string
-	GetHostAliases() []*kubev1.HostAlias
-	GetShareProcessNamespace() bool
-	GetLifecycle() *kubev1.Lifecycle
-	GetPorts() []*sparkv1.Port
-	GetPriorityClassName() string
-}
-
-// role derives the pod of the driver or of an executor: its template, then what Spark and the operator add.
-type role struct {
-	*application
-	name           string
-	spec           roleSpec
-	at             report.Field
-	keys           *roleKeys
-	overheadFactor float64
-	scalars
-}
-
-// scalars are the shared fields whose presence matters, which a getter would hide.
-type scalars struct {
-	cores                                                                           *int32
-	coreRequest, coreLimit, memory, memoryLimit, memoryOverhead, image, javaOptions *string
-	gracePeriod                                                                     *int64
-}
-
-func (a *application) validateRoles() []pod.Role {
-	d, e := pod.OrEmpty(a.spec.GetDriver()), pod.OrEmpty(a.spec.GetExecutor())
-	factor := a.defaultFactor()
-	first := role{a, driver, d, a.at.Child(driver), driverKeys, factor, scalars{
-		d.Cores, d.CoreRequest, d.CoreLimit, d.Memory, d.MemoryLimit, d.MemoryOverhead, d.Image, d.JavaOptions, d.TerminationGracePeriodSeconds,
-	}}
-	second := role{a, executor, e, a.at.Child(executor), executorKeys, factor, scalars{
-		e.Cores, e.CoreRequest, e.CoreLimit, e.Memory, e.MemoryLimit, e.MemoryOverhead, e.Image, e.JavaOptions, e.TerminationGracePeriodSeconds,
-	}}
-	if name := a.property("spark.kubernetes.driver.pod.name", typed(first.at, "podName", d.PodName)); name.text != "" {
-		label.Subdomain.Validate(name.at.In(report.Launch), derivedNameRule, name.text)
-	}
-	return []pod.Role{first.validate(1), second.validate(a.executors(typedCount(second.at, "instances", e.Instances)))}
-}
-
-func (r *role) validate(count int32) pod.Role {
+// validate builds the role's pod, and checks it.
+func (r *role) validate() pod.Role {
 	r.validateJavaOptions()
 	template := r.spec.GetTemplate()
 	r.validateTemplate(template)
 	root := r.at.Child("template").Derived()
 	metadata := root.Child("metadata")
-	derived := pod.Pod{Labels: r.podLabels(metadata.Child("labels")), Spec: r.podSpec(root.Child("spec"))}
+	draft := pod.Operator{Name: "Spark", Collision: ownVolumeRule}.Derive(root, template)
+	draft.Labels = r.podLabels(metadata.Child("labels"))
 
-	annotations := entries{metadata.Child("annotations"), maps.Clone(template.GetMetadata().GetAnnotations())}
+	annotations := entries{metadata.Child("annotations"), maps.Clone(draft.Annotations)}
 	annotations.addConf(r, r.keys.annotation)
 	annotations.add(r.spec.GetAnnotations(), r.at.Child("annotations"))
-	derived.Annotations, derived.Finalizers = annotations.all, template.GetMetadata().GetFinalizers()
+	draft.Annotations = annotations.all
 
-	pod.Validate(root, derived)
-	return pod.Role{Name: r.name, Count: count, Pod: derived, At: r.at}
+	r.setSpec(draft.At, draft.Spec)
+	r.setContainers(draft.At, draft.Spec)
+	r.addSparksVolumes(draft)
+	draft.Validate()
+	return pod.Role{Name: r.name, Count: r.count, Pod: draft.Pod, At: r.at}
 }
-
-var (
-	// Spark fills these in when they stand in a label's value.
-	labelVariables = strings.NewReplacer("{{APP_ID}}", "spark-0123456789abcdef0123456789abcdef", "{{EXECUTOR_ID}}", "1")
-	reservedLabels = map[string][]string{
-		driver:   {"spark-role", "spark-app-selector", "spark-app-name", "spark-version"},
-		executor: {"spark-role", "spark-app-selector", "spark-app-name", "spark-version", "spark-exec-id", "spark-exec-resourceprofile-id"},
-	}
-)
 
 func (r *role) podLabels(at report.Field) map[string]string {
 	own := entries{at: at}
 	own.addConf(r, r.keys.label)
 	own.add(r.spec.GetLabels(), r.at.Child("labels"))
-	for _, key := range reservedLabels[r.name] {
-		const message = "Spark sets %q itself, and refuses to start if it is given; remove it"
-		if _, given := own.all[key]; given {
-			at.Key(key).OnKey().Report(reservedLabelRule, message, key)
-		} else if _, given := r.labels[key]; given {
-			r.labelsAt.Key(key).OnKey().Report(reservedLabelRule, message, key)
-		}
-	}
+	const reserved = "Spark sets %q itself, and refuses to start if it is given; remove it"
 	for key, value := range own.all {
-		if read := r.asRead(value); read != value || strings.Contains(value, "{{") {
-			own.all[key] = labelVariables.Replace(read)
+		if r.isReservedLabel(key) {
+			at.Key(key).OnKey().Report(reservedLabelRule, reserved, key)
+		}
+		own.all[key] = fillLabel(r.asRead(value))
+	}
+	for key := range r.labels {
+		if _, replaced := own.all[key]; !replaced && r.isReservedLabel(key) {
+			r.labelsAt.Key(key).OnKey().Report(reservedLabelRule, reserved, key)
 		}
 	}
 	for key, value := range r.spec.GetTemplate().GetMetadata().GetLabels() {
@@ -147,15 +72,30 @@ func (r *role) podLabels(at report.Field) map[string]string {
 	return own.all
 }
 
-func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
-	base, baseAt := r.spec.GetTemplate().GetSpec(), r.at.Child("template").Child("spec")
-	spec := pod.ShallowCopy(base)
+func (r *role) isReservedLabel(key string) bool {
+	switch key {
+	case "spark-role", "spark-app-selector", "spark-app-name", "spark-version":
+		return true
+	case "spark-exec-id", "spark-exec-resourceprofile-id":
+		return r.name == executor
+	}
+	return false
+}
+
+// fillLabel replaces the variables that Spark knows in a label's value.
+func fillLabel(value string) string {
+	value = strings.ReplaceAll(value, "{{APP_ID}}", "spark-0123456789abcdef0123456789abcdef")
+	return strings.ReplaceAll(value, "{{EXECUTOR_ID}}", "1")
+}
+
+// setSpec gives the template's spec the role's settings, but for its containers and volumes.
+func (r *role) setSpec(at report.Field, spec *kubev1.PodSpec) {
 	spec.RestartPolicy = new("Never")
 	if r.name == executor {
 		spec.Hostname = nil
 	}
 
-	selector := entries{at.Child("nodeSelector"), maps.Clone(base.GetNodeSelector())}
+	selector := entries{at.Child("nodeSelector"), maps.Clone(spec.GetNodeSelector())}
 	selector.addConf(r, "spark.kubernetes.node.selector.")
 	selector.add(r.application.spec.GetNodeSelector(), r.application.at.Child("nodeSelector"))
 	selector.addConf(r, r.keys.nodeSelector)
@@ -171,7 +111,11 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 		at.Child("securityContext").From(r.at.Child("podSecurityContext"))
 	}
 	r.setScalars(at, spec)
+}
 
+// setContainers puts Spark's own container first, then the template's others, then the role's sidecars.
+func (r *role) setContainers(at report.Field, spec *kubev1.PodSpec) {
+	base, baseAt := r.spec.GetTemplate().GetSpec(), r.at.Child("template").Child("spec")
 	main := r.mainContainer(base.GetContainers())
 	containers := list[*kubev1.Container]{at: at.Child("containers")}
 	containers.items = []*kubev1.Container{r.container(at, spec, main)}
@@ -183,7 +127,6 @@ func (r *role) podSpec(at report.Field) *kubev1.PodSpec {
 	spec.Containers = addContainers(containers, r.spec.GetSidecars(), r.at.Child("sidecars"))
 	initial := list[*kubev1.Container]{at.Child("initContainers"), slices.Clip(base.GetInitContainers())}
 	spec.InitContainers = addContainers(initial, r.spec.GetInitContainers(), r.at.Child("initContainers"))
-	return spec
 }
 
 func (r *role) setScalars(at report.Field, spec *kubev1.PodSpec) {
@@ -202,7 +145,8 @@ func (r *role) setScalars(at report.Field, spec *kubev1.PodSpec) {
 	}
 }
 
-// setAccount gives an executor the driver's account if it has none. The old field in its template stops Spark from setting either.
+// setAccount gives an executor the driver's account if it has none.
+// The old field in its template stops Spark from setting either.
 func (r *role) setAccount(at report.Field, spec *kubev1.PodSpec) {
 	account, origin := r.spec.GetServiceAccount(), r.at
 	if account == "" {

@@ -15,31 +15,41 @@ func port(name string, number int32) *kubev1.ContainerPort {
 }
 
 // The ports that Spark declares, unless a property moves them.
-var rpcPort, blockManagerPort, uiPort = port("driver-rpc-port", 7078), port("blockmanager", 7079), port("spark-ui", 4040)
+var (
+	rpcPort          = port("driver-rpc-port", 7078)
+	blockManagerPort = port("blockmanager", 7079)
+	uiPort           = port("spark-ui", 4040)
+)
 
 // ports returns those of the role's own container: Spark's, the template's, and the role's.
 func (r *role) ports(at report.Field, base []*kubev1.ContainerPort, baseAt report.Field) list[*kubev1.ContainerPort] {
 	ports := list[*kubev1.ContainerPort]{at, make([]*kubev1.ContainerPort, 0, 3)}
 	switch blocks := r.conf("spark.blockManager.port"); {
 	case r.name == driver:
-		rpc, ownBlocks, ui := r.conf("spark.driver.port").unpadded(), r.conf("spark.driver.blockManager.port").unpadded(), r.conf("spark.ui.port")
-		addOwnPort(&ports, rpcPort, rpc, 1)
-		addOwnPort(&ports, blockManagerPort, ownBlocks.or(blocks.unpadded()), 1)
-		addOwnPort(&ports, uiPort, ui, 1)
-		inService := [...]*kubev1.ContainerPort{ports.items[0], ports.items[1], ports.items[2]}
-		if !ownBlocks.given {
-			inService[1] = blockManagerPort
-		}
-		validateServicePorts(inService, [...]setting{rpc, ownBlocks, ui})
+		r.addDriverPorts(&ports, blocks.unpadded())
 	case strings.TrimSpace(blocks.text) != "0":
 		// With 0, an executor declares no port.
 		addOwnPort(&ports, blockManagerPort, blocks, 1024)
 	}
 	ports.addAll(base, baseAt)
 	for i, p := range r.spec.GetPorts() {
-		ports.add(&kubev1.ContainerPort{Name: p.Name, Protocol: p.Protocol, ContainerPort: p.ContainerPort}, r.at.Child("ports").Index(i))
+		added := &kubev1.ContainerPort{Name: p.Name, Protocol: p.Protocol, ContainerPort: p.ContainerPort}
+		ports.add(added, r.at.Child("ports").Index(i))
 	}
 	return ports
+}
+
+func (r *role) addDriverPorts(ports *list[*kubev1.ContainerPort], sharedBlocks setting) {
+	rpc, ui := r.conf("spark.driver.port").unpadded(), r.conf("spark.ui.port")
+	ownBlocks := r.conf("spark.driver.blockManager.port").unpadded()
+	addOwnPort(ports, rpcPort, rpc, 1)
+	addOwnPort(ports, blockManagerPort, ownBlocks.or(sharedBlocks), 1)
+	addOwnPort(ports, uiPort, ui, 1)
+	inService := [3]*kubev1.ContainerPort(ports.items)
+	if !ownBlocks.given {
+		inService[1] = blockManagerPort
+	}
+	validateServicePorts(inService, [...]setting{rpc, ownBlocks, ui})
 }
 
 func addOwnPort(ports *list[*kubev1.ContainerPort], usual *kubev1.ContainerPort, given setting, least int64) {
@@ -49,7 +59,8 @@ func addOwnPort(ports *list[*kubev1.ContainerPort], usual *kubev1.ContainerPort,
 			ports.put(port(usual.GetName(), int32(number))).MadeFrom(given.at)
 			return
 		}
-		given.at.Refuse(confValueRule, "", "%q is not a port that the pod can declare; write a number from %d to %d", given.text, least, maxPort)
+		given.at.Refuse(confValueRule, "",
+			"%q is not a port that the pod can declare; write a number from %d to %d", given.text, least, maxPort)
 	}
 	ports.items = append(ports.items, usual)
 }
@@ -59,7 +70,8 @@ func validateServicePorts(ports [3]*kubev1.ContainerPort, given [3]setting) {
 	for i, own := range ports {
 		for j, earlier := range ports[:i] {
 			if number := own.GetContainerPort(); number == earlier.GetContainerPort() {
-				given[i].or(given[j]).at.Refuse(confValueRule, "", "%s and %s both have port %d; move one", earlier.GetName(), own.GetName(), number)
+				given[i].or(given[j]).at.Refuse(confValueRule, "",
+					"%s and %s both have port %d; move one", earlier.GetName(), own.GetName(), number)
 			}
 		}
 	}

@@ -33,45 +33,6 @@ var (
 	})
 )
 
-// count reads a whole number as Spark does.
-func (s setting) count(fallback, least int32) int32 {
-	if !s.given {
-		return fallback
-	}
-	value, err := strconv.ParseInt(strings.TrimSpace(s.text), 10, 32)
-	if err != nil || int32(value) < least {
-		s.at.Refuse(confValueRule, "", "%q is not a count; write a whole number, %d or more", s.text, least)
-		return fallback
-	}
-	return int32(value)
-}
-
-// isTrue reads a boolean, and warns of a value that is not one.
-func (s setting) isTrue() bool {
-	text := strings.TrimSpace(s.text)
-	if s.given && !isBoolean(text) {
-		s.at.Lenient().Report(confValueRule, "%q is not a boolean, so Spark does not start; write true or false", s.text)
-	}
-	return strings.EqualFold(text, "true")
-}
-
-func isBoolean(text string) bool {
-	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
-}
-
-// cpu returns a setting that must be a quantity, or none if it is not.
-func (s setting) cpu() setting {
-	if !s.given {
-		return s
-	}
-	s.text = strings.TrimSpace(s.text)
-	if _, ok := quantity.Parse(s.text); !ok {
-		s.at.Refuse(confValueRule, "", "%q is not an amount of CPU; write one such as 2, 1.5 or 500m", s.text)
-		return setting{}
-	}
-	return s
-}
-
 // amounts are a container's requests or limits, as they are being set.
 type amounts struct {
 	at    report.Field
@@ -91,14 +52,16 @@ func (a amounts) set(name, text string, origin report.Field) {
 
 // resources returns those of the role's own container, given what its template has.
 func (r *role) resources(at report.Field, base *kubev1.ResourceRequirements) *kubev1.ResourceRequirements {
-	requests, limits := newAmounts(at.Child("requests"), base.GetRequests()), newAmounts(at.Child("limits"), base.GetLimits())
+	requests := newAmounts(at.Child("requests"), base.GetRequests())
+	limits := newAmounts(at.Child("limits"), base.GetLimits())
 	r.setCPU(requests, limits)
 
 	mebibytes, heap := r.podMemory()
 	memory, origin := strconv.FormatInt(mebibytes, 10)+"Mi", heap.or(setting{at: r.at}).at
 	limits.set(pod.Memory, memory, origin)
 	if limit := typed(r.at, "memoryLimit", r.memoryLimit); limit.given {
-		if text := limit.memoryLimit(); text != "" && (!heap.given || heap.at.Intact()) {
+		text := limit.memoryLimit()
+		if text != "" && heap.intact() {
 			origin = limit.at
 			limits.set(pod.Memory, text, origin)
 		}
@@ -106,13 +69,15 @@ func (r *role) resources(at report.Field, base *kubev1.ResourceRequirements) *ku
 	requests.set(pod.Memory, memory, origin)
 
 	r.setDevices(limits)
+	r.setGPU(limits)
 	return &kubev1.ResourceRequirements{Requests: requests.texts, Limits: limits.texts, Claims: base.GetClaims()}
 }
 
 func (r *role) setCPU(requests, limits amounts) {
 	cores := r.property(r.keys.cores, typedCount(r.at, "cores", r.cores))
 	count := cores.unpadded().count(1, 1)
-	if cores.text = strconv.Itoa(int(count)); r.name == executor && (!cores.given || cores.at.Intact()) {
+	cores.text = strconv.Itoa(int(count))
+	if r.name == executor && cores.intact() {
 		warnOfTaskCPUs(r.conf("spark.task.cpus"), count)
 	}
 	wanted := r.property(r.keys.coreRequest, typed(r.at, "coreRequest", r.coreRequest))
@@ -123,11 +88,13 @@ func (r *role) setCPU(requests, limits amounts) {
 	requests.set(pod.CPU, request.text, request.at)
 
 	limit := r.property(r.keys.coreLimit, typed(r.at, "coreLimit", r.coreLimit)).cpu()
-	if !limit.given || wanted.given && !wanted.at.Intact() || !request.at.Intact() {
+	if !limit.given || !wanted.intact() || !request.at.Intact() {
 		return
 	}
 	if most := quantity.Of(limit.text); most.Sign() >= 0 && quantity.Less(most, quantity.Of(request.text)) {
-		limit.at.Suggest(coreLimitRule, request.text, "%q is below the %s's CPU request, %s; raise it, or set a lower coreRequest", limit.text, r.name, request.text)
+		limit.at.Suggest(coreLimitRule, request.text,
+			"%q is below the %s's CPU request, %s; raise it, or set a lower coreRequest",
+			limit.text, r.name, request.text)
 		// The pod's own rule would say the same again.
 		limit.text = request.text
 	}
@@ -138,30 +105,43 @@ func warnOfTaskCPUs(task setting, cores int32) {
 	if !task.given {
 		return
 	}
-	if cpus, err := strconv.Atoi(strings.TrimSpace(task.text)); err != nil || cpus < 1 || cpus > int(cores) {
-		task.at.Report(taskCPURule, "a task cannot take %q of an executor's %d cores, so Spark does not start; write a whole number from 1 to %[2]d", task.text, cores)
+	cpus, err := strconv.Atoi(strings.TrimSpace(task.text))
+	if err != nil || cpus < 1 || cpus > int(cores) {
+		task.at.Report(taskCPURule,
+			"a task cannot take %q of an executor's %d cores, so Spark does not start; write a whole number "+
+				"from 1 to %d",
+			task.text, cores, cores)
 	}
 }
 
+// setDevices adds the devices of sparkConf, whose keys are ROLE.resource.NAME.amount and .vendor.
 func (r *role) setDevices(limits amounts) {
 	for rest, given := range r.confUnder(r.keys.resource) {
 		name, _, _ := strings.Cut(rest, ".")
-		switch amount, vendor := r.conf(r.keys.resource+name+".amount"), r.conf(r.keys.resource+name+".vendor"); {
+		amount, vendor := r.conf(r.keys.resource+name+".amount"), r.conf(r.keys.resource+name+".vendor")
+		switch {
 		case !amount.given:
 			given.at.OnKey().Report(confValueRule, "the %s's %q has no amount; add that key", r.name, name)
 		case rest != name+".amount" || amount.count(0, math.MinInt32) <= 0:
 		case !vendor.given:
-			amount.at.OnKey().Report(confValueRule, "Kubernetes names a device by its vendor, and the %s's %q has none; add a vendor such as nvidia.com", r.name, name)
+			amount.at.OnKey().Report(confValueRule,
+				"Kubernetes names a device by its vendor, and the %s's %q has none; add a vendor such as nvidia.com",
+				r.name, name)
 		default:
 			limits.set(vendor.text+"/"+name, strconv.Itoa(int(amount.count(0, 0))), amount.at)
 		}
 	}
+}
+
+func (r *role) setGPU(limits amounts) {
 	switch gpu, at := r.spec.GetGpu(), r.at.Child("gpu"); {
 	case gpu == nil:
 	case gpu.GetName() == "":
-		at.Child("name").Suggest(gpuRule, "nvidia.com/gpu", "with no name, the %s gets no GPU; name the resource", r.name)
+		at.Child("name").Suggest(gpuRule, "nvidia.com/gpu",
+			"with no name, the %s gets no GPU; name the resource", r.name)
 	case gpu.GetQuantity() <= 0:
-		at.Child("quantity").Report(gpuRule, "with a quantity of %d, the %s gets no GPU; write 1 or more, or remove gpu", gpu.GetQuantity(), r.name)
+		at.Child("quantity").Report(gpuRule,
+			"with a quantity of %d, the %s gets no GPU; write 1 or more, or remove gpu", gpu.GetQuantity(), r.name)
 	default:
 		limits.set(gpu.GetName(), strconv.FormatInt(gpu.GetQuantity(), 10), at.Child("name"))
 	}

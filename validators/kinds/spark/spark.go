@@ -46,6 +46,8 @@ type application struct {
 	// name is that of the application that runs, or one like it.
 	name   string
 	nameAt report.Field
+	// nameGrowth is how much longer the name of a scheduled run is, unless the operator is set up to keep it short.
+	nameGrowth int
 	// labels are the object's own, which reach its pods.
 	labels   map[string]string
 	labelsAt report.Field
@@ -83,29 +85,44 @@ func (a *application) validateRun() []pod.Role {
 	a.validateTemplateVersion()
 	a.validateSelectorLevels()
 	a.validateIngresses()
+	a.warnOfUIService()
 	a.validateSubmission()
 	a.validateExecutorNames()
+	a.warnOfShuffleService()
 	return a.validateRoles()
+}
+
+// version returns sparkVersion in the form that package semver takes. It may be invalid.
+func (a *application) version() string {
+	return "v" + strings.TrimPrefix(a.spec.GetSparkVersion(), "v")
 }
 
 func (a *application) validateTemplateVersion() {
 	if a.spec.GetDriver().GetTemplate() == nil && a.spec.GetExecutor().GetTemplate() == nil {
 		return
 	}
-	text := a.spec.GetSparkVersion()
-	if version := "v" + strings.TrimPrefix(text, "v"); !semver.IsValid(version) {
-		a.at.Child("sparkVersion").Report(templateVersionRule, "a pod template needs Spark 3.0.0 or later, and %q is not a version; write one such as 3.5.3", text)
-	} else if semver.Compare(version, "v3.0.0") < 0 {
-		a.at.Child("sparkVersion").Report(templateVersionRule, "a pod template needs Spark 3.0.0 or later, not %q; upgrade, or remove the template", text)
+	const needs = "a pod template needs Spark 3.0.0 or later, "
+	switch text, at := a.spec.GetSparkVersion(), a.at.Child("sparkVersion"); {
+	case !semver.IsValid(a.version()):
+		at.Report(templateVersionRule, needs+"and %q is not a version; write one such as 3.5.3", text)
+	case semver.Compare(a.version(), "v3.0.0") < 0:
+		at.Report(templateVersionRule, needs+"not %q; upgrade, or remove the template", text)
 	}
 }
 
 func (a *application) validateSelectorLevels() {
-	given := func(at report.Field, selector map[string]string) bool {
-		return len(selector) > 0 || at.Child("nodeSelector").GivenEmpty()
+	if !hasSelector(a.at, a.spec.GetNodeSelector()) {
+		return
 	}
-	if given(a.at, a.spec.GetNodeSelector()) && (given(a.at.Child("driver"), a.spec.GetDriver().GetNodeSelector()) ||
-		given(a.at.Child("executor"), a.spec.GetExecutor().GetNodeSelector())) {
-		a.at.Child("nodeSelector").Report(selectorLevelRule, "a role has a nodeSelector too, and the two levels exclude each other; move this one to driver and executor")
+	onDriver := hasSelector(a.at.Child(driver), a.spec.GetDriver().GetNodeSelector())
+	onExecutor := hasSelector(a.at.Child(executor), a.spec.GetExecutor().GetNodeSelector())
+	if onDriver || onExecutor {
+		a.at.Child("nodeSelector").Report(selectorLevelRule,
+			"a role has a nodeSelector too, and the two levels exclude each other; move this one to driver and "+
+				"executor")
 	}
+}
+
+func hasSelector(at report.Field, selector map[string]string) bool {
+	return len(selector) > 0 || at.Child("nodeSelector").GivenEmpty()
 }

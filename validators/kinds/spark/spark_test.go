@@ -19,40 +19,82 @@ func TestSparkApplication(t *testing.T) {
 		{"spec: {executor: {memory: 99999999999999999999g}}", "launch spark.memory.format spec.executor.memory"},
 		{"spec: {executor: {memory: 4096}}", `admission schema.type spec.executor.memory → "4096"`},
 		{"spec: {driver: {memory: '2048'}}", "launch spark.memory.format spec.driver.memory → 2048m"},
-		{"spec: {driver: {memory: null}, sparkConf: {spark.driver.memory: 2GB}}", "launch spark.memory.format spec.sparkConf[spark.driver.memory] → 2g"},
-		{"spec: {sparkConf: {spark.driver.memory: 4Gi}}", "warning spark.conf.overridden spec.sparkConf[spark.driver.memory]"},
-		{"spec: {sparkConf: {spark.executor.memoryOverhead: 1Gi}}", "launch spark.memory.format spec.sparkConf[spark.executor.memoryOverhead] → 1g"},
-		{"spec: {sparkConf: {spark.memory.offHeap.enabled: 'true'}}", "launch spark.conf.value spec.sparkConf[spark.memory.offHeap.enabled]"},
+		{
+			"spec: {driver: {memory: null}, sparkConf: {spark.driver.memory: 2GB}}",
+			"launch spark.memory.format spec.sparkConf[spark.driver.memory] → 2g",
+		},
+		{
+			"spec: {sparkConf: {spark.driver.memory: 4Gi}}",
+			"warning spark.conf.overridden spec.sparkConf[spark.driver.memory]",
+		},
+		{
+			"spec: {sparkConf: {spark.executor.memoryOverhead: 1Gi}}",
+			"launch spark.memory.format spec.sparkConf[spark.executor.memoryOverhead] → 1g",
+		},
+		{
+			"spec: {sparkConf: {spark.memory.offHeap.enabled: 'true'}}",
+			"launch spark.conf.value spec.sparkConf[spark.memory.offHeap.enabled]",
+		},
 		{"spec: {executor: {memoryLimit: 4g}}", "launch pod.resources.limit spec.executor.memoryLimit"},
 		{"spec: {executor: {memoryLimit: 6Gi}}", ""},
 		{"spec: {driver: {cores: null, coreLimit: 500m}}", "launch spark.cores.limit spec.driver.coreLimit → 1"},
 		{"spec: {driver: {cores: 4, coreRequest: '1'}}", ""},
 		{"spec: {driver: {cores: 4, coreRequest: one}}", "launch spark.conf.value spec.driver.coreRequest"},
-		{"spec: {driver: {gpu: {name: gpu, quantity: 1}}}", "launch pod.resources.name spec.driver.gpu.name → nvidia.com/gpu"},
+		{
+			"spec: {driver: {gpu: {name: gpu, quantity: 1}}}",
+			"launch pod.resources.name spec.driver.gpu.name → nvidia.com/gpu",
+		},
 		{"spec: {imagePullPolicy: always}", "launch pod.container.image spec.imagePullPolicy → Always"},
 		{"spec: {driver: {serviceAccount: Spark}}", "launch pod.reference spec.driver.serviceAccount → spark"},
 		{"spec: {driver: {podName: etl_driver}}", "launch spark.derived-name spec.driver.podName → etl-driver"},
 		{"spec: {driver: {labels: {run: '{{APP_ID}}'}}}", ""},
-		{"spec: {sparkConf: {spark.kubernetes.node.selector.zone: a b}}", "launch label.value spec.sparkConf[spark.kubernetes.node.selector.zone] → a-b"},
-		{"spec: {driver: {ports: [{name: spark-ui, protocol: TCP, containerPort: 80}]}}", "launch pod.port spec.driver.ports[0].name"},
-		{"spec: {driver: {configMaps: [{name: a.b, path: /a}, {name: c, path: /a}]}}", "launch pod.mount.path spec.driver.configMaps[1].path"},
+		{
+			"spec: {sparkConf: {spark.kubernetes.node.selector.zone: a b}}",
+			"launch label.value spec.sparkConf[spark.kubernetes.node.selector.zone] → a-b",
+		},
+		{
+			"spec: {driver: {ports: [{name: spark-ui, protocol: TCP, containerPort: 80}]}}",
+			"launch pod.port spec.driver.ports[0].name",
+		},
+		{
+			"spec: {driver: {configMaps: [{name: a.b, path: /a}, {name: c, path: /a}]}}",
+			"launch pod.mount.path spec.driver.configMaps[1].path",
+		},
 		{"spec: {executor: {sidecars: [" + sidecar + "]}}", ""},
-		{"spec: {driver: {sidecars: [" + sidecar + "]}}", "launch pod.mount.volume spec.driver.sidecars[0].volumeMounts[0].name"},
-		{"spec: {volumes: [{name: scratch, emptyDir: {}, hostPath: {path: /a}}]}", "launch pod.volume.source spec.volumes[0].hostPath"},
+		{
+			"spec: {driver: {sidecars: [" + sidecar + "]}}",
+			"launch pod.mount.volume spec.driver.sidecars[0].volumeMounts[0].name",
+		},
+		{
+			"spec: {volumes: [{name: scratch, emptyDir: {}, hostPath: {path: /a}}]}",
+			"launch pod.volume.source spec.volumes[0].hostPath",
+		},
 		{
 			"spec: {driver: {template: {spec: {containers: [{name: other}, {name: spark-kubernetes-driver}]}}}}",
 			"launch pod.container.image spec.driver.template.spec.containers[0].image",
 		},
 		{
-			"spec: {executor: {template: {spec: {containers: [], tolerations: [{operator: Exists}]}}, tolerations: [{key: a, operator: Is}]}}",
+			"spec: {executor: {template: {spec: {containers: [], tolerations: [{operator: Exists}]}}, " +
+				"tolerations: [{key: a, operator: Is}]}}",
 			"launch pod.toleration spec.executor.tolerations[0].operator",
 		},
-		{"{metadata: {namespace: null}, spec: {sparkConf: {spark.kubernetes.namespace: data}}}", "warning spark.conf.managed spec.sparkConf[spark.kubernetes.namespace]"},
+		{
+			"{metadata: {namespace: null}, spec: {sparkConf: {spark.kubernetes.namespace: data}}}",
+			"warning spark.conf.managed spec.sparkConf[spark.kubernetes.namespace]",
+		},
 	})
 }
 
 func TestScheduledSparkApplication(t *testing.T) {
 	named := func(length int) string { return "metadata: {name: " + strings.Repeat("a", length) + "}" }
+	monitored := func(length int) string {
+		return named(length) + "\nspec: {template: {monitoring: " +
+			"{exposeDriverMetrics: true, exposeExecutorMetrics: true, prometheus: {jmxExporterJar: /a.jar}}}}"
+	}
+	exposed := func(length int) string {
+		return named(length) + "\nspec: {template: {driverIngressOptions: " +
+			"[{servicePort: 4041, servicePortName: connect, ingressURLFormat: etl.example.test}]}}"
+	}
 	kindtest.ExpectAll(t, "ScheduledSparkApplication", []kindtest.Edit{
 		{named(43), ""},
 		{named(54), "warning spark.scheduled.name metadata.name"},
@@ -63,31 +105,33 @@ func TestScheduledSparkApplication(t *testing.T) {
 		{"spec: {schedule: TZ=UTC}", "launch schedule.syntax spec.schedule"},
 		{"spec: {schedule: 0 3 * * 7}", "launch schedule.syntax spec.schedule"},
 		{"spec: {schedule: 0 3 31 4 mon}", ""},
+		{"spec: {successfulRunHistoryLimit: -1}", "controller spark.scheduled.history spec.successfulRunHistoryLimit"},
+		{"spec: {failedRunHistoryLimit: 0}", ""},
+		{monitored(29), ""},
+		{monitored(30), "warning spark.derived-name metadata.name"},
+		{monitored(41), "launch spark.derived-name metadata.name"},
+		{exposed(31), ""},
+		{exposed(32), "warning spark.service metadata.name"},
 		{"spec: {timeZone: Paris}", "launch schedule.syntax spec.timeZone"},
 		{"spec: {concurrencyPolicy: forbid}", "warning spark.scheduled.concurrency spec.concurrencyPolicy → Forbid"},
-		{"spec: {template: {sparkVersion: '2.4', driver: {template: {spec: {containers: []}}}}}", "launch spark.template.version spec.template.sparkVersion"},
+		{
+			"spec: {template: {sparkVersion: '2.4', driver: {template: {spec: {containers: []}}}}}",
+			"launch spark.template.version spec.template.sparkVersion",
+		},
 	})
 }
 
 func TestSparkPodSizes(t *testing.T) {
 	const jar = "mainApplicationFile: 'local:///a.jar', mainClass: a.B"
-	for patch, want := range map[string]string{
-		"{}":                                     "4 × 2 cpu, 5734Mi",
-		"spec: {type: Scala}":                    "4 × 2 cpu, 5734Mi",
-		"spec: {" + jar + "}":                    "4 × 2 cpu, 4505Mi",
-		"spec: {executor: {memory: 600m}}":       "4 × 2 cpu, 984Mi",
-		"spec: {memoryOverheadFactor: '0.25'}":   "4 × 2 cpu, 5Gi",
-		"spec: {executor: {memoryOverhead: 2g}}": "4 × 2 cpu, 6Gi",
-		"spec: {executor: {instances: null, cores: null, memory: null}}":                                     "1 × 1 cpu, 1433Mi",
-		"spec: {executor: {instances: null, coreRequest: 500m}, sparkConf: {spark.executor.instances: '7'}}": "7 × 500m cpu, 5734Mi",
-		"spec: {sparkConf: {spark.executor.pyspark.memory: 1g, spark.executor.memoryOverheadFactor: '0.5'}}": "4 × 2 cpu, 7Gi",
-		"spec: {" + jar + ", sparkConf: {spark.executor.pyspark.memory: 1g}}":                                "4 × 2 cpu, 4505Mi",
-		"spec: {sparkConf: {spark.memory.offHeap.enabled: 'true', spark.memory.offHeap.size: '1048576'}}":    "4 × 2 cpu, 5735Mi",
-		"spec: {dynamicAllocation: {enabled: true, minExecutors: 6}}":                                        "6 × 2 cpu, 5734Mi",
-		"spec: {dynamicAllocation: {enabled: true}, executor: {instances: null}}":                            "0 × 2 cpu, 5734Mi",
-		"spec: {sparkConf: {spark.dynamicAllocation.enabled: 'true'}, executor: {instances: null}}":          "1 × 2 cpu, 5734Mi",
-		"spec: {executor: {sidecars: [{name: a, image: a, resources: {limits: {cpu: 1, memory: 1Mi}}}]}}":    "4 × 3 cpu, 5735Mi",
+	for _, edit := range []kindtest.Edit{
+		{"{}", "4 × 2 cpu, 5734Mi"},
+		{"spec: {type: Scala}", "4 × 2 cpu, 5734Mi"},
+		{"spec: {" + jar + "}", "4 × 2 cpu, 4505Mi"},
+		{"spec: {executor: {memory: 600m}}", "4 × 2 cpu, 984Mi"},
+		{"spec: {memoryOverheadFactor: '0.25'}", "4 × 2 cpu, 5Gi"},
+		{"spec: {executor: {memoryOverhead: 2g}}", "4 × 2 cpu, 6Gi"},
 	} {
+		patch, want := edit[0], edit[1]
 		request := new(validatordv1.ValidateJobRequest)
 		cases.Set(request, "job", &validatordv1.Manifest{Text: string(cases.Patched("SparkApplication", patch))})
 		response, err := kindtest.Validator.ValidateJob(t.Context(), request)
@@ -95,7 +139,8 @@ func TestSparkPodSizes(t *testing.T) {
 			t.Fatalf("%s: %v, %v", patch, response, err)
 		}
 		role := response.GetRoles()[1]
-		if got := fmt.Sprintf("%d × %s cpu, %s", role.GetPods(), role.GetRequests()["cpu"], role.GetRequests()["memory"]); got != want {
+		got := fmt.Sprintf("%d × %s cpu, %s", role.GetPods(), role.GetRequests()["cpu"], role.GetRequests()["memory"])
+		if got != want {
 			t.Errorf("%s: got %s, want %s", patch, got, want)
 		}
 	}

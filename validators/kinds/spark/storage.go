@@ -9,13 +9,15 @@ import (
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
 var (
 	droppedMountRule = report.Declare(report.Rule{
-		ID:      "spark.mount.dropped",
-		Summary: "Each of a role's volumeMounts names one of the application's volumes. The operator drops any other without a word.",
+		ID: "spark.mount.dropped",
+		Summary: "Each of a role's volumeMounts names one of the application's volumes. " +
+			"The operator drops any other without a word.",
 		Remedy:  "Add the volume to volumes, or mend the name.",
 		Example: "# SparkApplication\nspec: {driver: {volumeMounts: [{name: scrach, mountPath: /scratch}]}}",
 	})
@@ -35,15 +37,21 @@ type storage struct {
 }
 
 func (s *storage) addAll() {
-	app := s.application
 	localDirs := s.localDirs()
 	s.addFromConf(localDirs)
-	if app.spec.HadoopConfigMap != nil {
-		s.addConfigMap("hadoop-configmap-volume", typed(app.at, "hadoopConfigMap", app.spec.HadoopConfigMap), "/etc/hadoop/conf", app.at.Child("hadoopConfigMap"))
+	app := s.application
+	s.addConfigMap("hadoop-configmap-volume", typed(app.at, "hadoopConfigMap", app.spec.HadoopConfigMap), hadoopPath)
+	s.addConfigMap("spark-configmap-volume", typed(app.at, "sparkConfigMap", app.spec.SparkConfigMap), configMapPath)
+	s.addSecrets()
+	for i, configMap := range s.spec.GetConfigMaps() {
+		at := s.at.Child("configMaps").Index(i)
+		s.addNamedAfter(configMapVolume(configMap.GetName()), at.Child("name"), configMap.GetPath(), at.Child("path"))
 	}
-	if app.spec.SparkConfigMap != nil {
-		s.addConfigMap("spark-configmap-volume", typed(app.at, "sparkConfigMap", app.spec.SparkConfigMap), "/etc/spark/conf", app.at.Child("sparkConfigMap"))
-	}
+	s.addMounted(localDirs)
+	s.addLocalDirs()
+}
+
+func (s *storage) addSecrets() {
 	// Spark takes secrets as properties, so the last of one name wins.
 	last := map[string]int{}
 	for i, secret := range s.spec.GetSecrets() {
@@ -55,35 +63,35 @@ func (s *storage) addAll() {
 		}
 	}
 	for i, secret := range s.spec.GetSecrets() {
-		if at := s.at.Child("secrets").Index(i); last[secret.GetName()] == i {
+		if last[secret.GetName()] == i {
+			at := s.at.Child("secrets").Index(i)
 			s.addNamedAfter(secret.GetName()+"-volume", at.Child("name"), s.asRead(secret.GetPath()), at.Child("path"))
 		}
 	}
-	for i, configMap := range s.spec.GetConfigMaps() {
-		at := s.at.Child("configMaps").Index(i)
-		s.addNamedAfter(configMapVolume(configMap.GetName()), at.Child("name"), configMap.GetPath(), at.Child("path"))
-	}
-	s.addMounted(localDirs)
-	s.addSparksOwn()
 }
 
 // localDirs returns the index of the role's last mount of each local directory. They too go as properties.
 func (s *storage) localDirs() map[string]int {
 	var last map[string]int
 	for i, mount := range s.spec.GetVolumeMounts() {
-		if strings.HasPrefix(mount.GetName(), localDirPrefix) {
-			if last == nil {
-				last = map[string]int{}
-			}
-			last[mount.GetName()] = i
+		if !isLocalDir(mount) {
+			continue
 		}
+		if last == nil {
+			last = map[string]int{}
+		}
+		last[mount.GetName()] = i
 	}
 	return last
 }
 
-func (s *storage) addConfigMap(name string, configMap setting, path string, pathAt report.Field) {
-	s.volumes.put(&kubev1.Volume{Name: &name, ConfigMap: &kubev1.ConfigMapVolumeSource{Name: &configMap.text}}).MadeFrom(configMap.at)
-	s.mounts.put(&kubev1.VolumeMount{Name: &name, MountPath: &path}).MadeFrom(pathAt)
+func (s *storage) addConfigMap(name string, configMap setting, path string) {
+	if !configMap.given {
+		return
+	}
+	source := &kubev1.ConfigMapVolumeSource{Name: new(configMap.text)}
+	s.volumes.put(&kubev1.Volume{Name: new(name), ConfigMap: source}).MadeFrom(configMap.at)
+	s.mounts.put(&kubev1.VolumeMount{Name: new(name), MountPath: new(path)}).MadeFrom(configMap.at)
 }
 
 // addNamedAfter adds and mounts a volume whose name is made from the field at nameAt.
@@ -126,9 +134,10 @@ func (s *storage) addMounted(localDirs map[string]int) {
 			continue
 		}
 		volume := volumes[place]
-		if last, isLocalDir := localDirs[name]; isLocalDir && i != last {
-			continue
-		} else if isLocalDir {
+		if last, isLocal := localDirs[name]; isLocal {
+			if i != last {
+				continue
+			}
 			volume, mount = asLocalDir(volumesAt.Index(place), volume, mount)
 		}
 		if !added[name] {
@@ -151,48 +160,54 @@ func (s *storage) reportMissing(at report.Field, name string, known map[string]i
 	}
 }
 
+// The mounts that Spark makes in its own container. Each has a volume of its name.
 var (
-	driverConfVolume   = &kubev1.Volume{Name: new("spark-conf-volume-driver")}
-	executorConfVolume = &kubev1.Volume{Name: new("spark-conf-volume-exec")}
-	templateVolume     = &kubev1.Volume{Name: new("pod-template-volume")}
-	usualLocalDir      = &kubev1.Volume{Name: new(localDirPrefix + "1")}
+	driverConfMount   = &kubev1.VolumeMount{Name: new("spark-conf-volume-driver"), MountPath: new(confPath)}
+	executorConfMount = &kubev1.VolumeMount{Name: new("spark-conf-volume-exec"), MountPath: new(confPath)}
+	templateMount     = &kubev1.VolumeMount{Name: new("pod-template-volume"), MountPath: new(templatePath)}
+	// The path of this one is random, so no mount can collide with it.
+	usualLocalDir = &kubev1.Volume{Name: new(localDirPrefix + "1")}
 )
 
 const (
-	confPath = "/opt/spark/conf"
+	confPath      = "/opt/spark/conf"
+	templatePath  = "/opt/spark/pod-template"
+	configMapPath = "/etc/spark/conf"
+	hadoopPath    = "/etc/hadoop/conf"
 	// maxLocalDirs keeps a row of commas from becoming a million volumes. The rest count as one directory.
 	maxLocalDirs = 1000
 )
 
-// addSparksOwn adds the volumes that Spark makes, which other containers may mount.
-func (s *storage) addSparksOwn() {
-	switch paths := s.conf("spark.local.dir"); {
-	case slices.ContainsFunc(s.mounts.items, func(m *kubev1.VolumeMount) bool { return strings.HasPrefix(m.GetName(), localDirPrefix) }):
-	case !paths.given:
-		// Its path is random.
-		s.addOwn(usualLocalDir, "")
-	default:
-		for i, path := range strings.SplitN(strings.TrimRight(s.asRead(paths.text), ","), ",", maxLocalDirs) {
-			s.addNamedAfter(localDirPrefix+strconv.Itoa(i+1), paths.at, path, paths.at)
-		}
+func isLocalDir(mount *kubev1.VolumeMount) bool {
+	return strings.HasPrefix(mount.GetName(), localDirPrefix)
+}
+
+// addLocalDirs adds a volume for each path in spark.local.dir, unless the user has mounted a local directory.
+func (s *storage) addLocalDirs() {
+	paths := s.conf("spark.local.dir")
+	if !paths.given || slices.ContainsFunc(s.mounts.items, isLocalDir) {
+		return
 	}
-	switch {
-	case s.name == driver:
-		s.addOwn(driverConfVolume, confPath)
-		s.addOwn(templateVolume, "/opt/spark/pod-template")
-	case !s.conf("spark.kubernetes.executor.disableConfigMap").isTrue():
-		s.addOwn(executorConfVolume, confPath)
+	for i, path := range strings.SplitN(strings.TrimRight(s.asRead(paths.text), ","), ",", maxLocalDirs) {
+		s.addNamedAfter(localDirPrefix+strconv.Itoa(i+1), paths.at, path, paths.at)
 	}
 }
 
-// addOwn adds one of Spark's volumes, and reports what stands in its way.
-func (s *storage) addOwn(volume *kubev1.Volume, path string) {
-	if i := slices.IndexFunc(s.volumes.items, func(v *kubev1.Volume) bool { return v.GetName() == volume.GetName() }); i >= 0 {
-		s.volumes.at.Index(i).Child("name").Report(ownVolumeRule, "Spark adds a volume named %q; choose another name", volume.GetName())
-	} else {
-		s.volumes.items = append(s.volumes.items, volume)
+// addSparksVolumes adds the volumes that Spark makes for itself, which other containers may mount too.
+func (r *role) addSparksVolumes(draft *pod.Draft) {
+	own := draft.Container(0)
+	add := func(mount *kubev1.VolumeMount) {
+		draft.AddVolume(&kubev1.Volume{Name: mount.Name})
+		own.AddMount(mount)
 	}
-	if i := slices.IndexFunc(s.mounts.items, func(m *kubev1.VolumeMount) bool { return m.GetMountPath() == path }); i >= 0 && path != "" {
-		s.mounts.at.Index(i).Child("mountPath").Report(ownVolumeRule, "Spark mounts files of its own at %q; choose another path", path)
+	if !slices.ContainsFunc(own.GetVolumeMounts(), isLocalDir) {
+		draft.AddVolume(usualLocalDir)
+	}
+	switch {
+	case r.name == driver:
+		add(driverConfMount)
+		add(templateMount)
+	case !r.conf("spark.kubernetes.executor.disableConfigMap").isTrue():
+		add(executorConfMount)
 	}
 }

@@ -9,7 +9,8 @@ import (
 
 var templateContainerRule = report.Declare(report.Rule{
 	ID: "spark.template.container", Stage: report.Launch,
-	Summary: "A pod template lists containers. It is a warning if there are several, and none is named spark-kubernetes-driver or -executor.",
+	Summary: "A pod template lists containers. It is a warning if there are several, " +
+		"and none is named spark-kubernetes-driver or -executor.",
 	Remedy:  "List a container with that name. It needs no other field.",
 	Example: "# SparkApplication\nspec: {driver: {template: {spec: {priorityClassName: gold}}}}",
 })
@@ -28,18 +29,22 @@ func (r *role) validateTemplate(template *kubev1.PodTemplateSpec) {
 	}
 	containers, at := template.GetSpec().GetContainers(), r.at.Child("template").Child("spec").Child("containers")
 	if len(containers) == 0 && !at.GivenEmpty() {
-		at.Report(templateContainerRule, "Spark cannot load a template with no containers; add one named %s", r.containerName())
+		at.Report(templateContainerRule,
+			"Spark cannot load a template with no containers; add one named %s", r.containerName())
 	}
 	if len(containers) > 1 && containers[r.mainContainer(containers)].GetName() != r.containerName() {
 		at.Index(0).Child("name").Lenient().Suggest(templateContainerRule, r.containerName(),
-			"no container is named %s, so Spark runs in this one, and the operator adds env and mounts to %q", r.containerName(), containers[1].GetName())
+			"no container is named %s, so Spark runs in this one, and the operator adds env and mounts to %q",
+			r.containerName(), containers[1].GetName())
 	}
 }
 
-// mainContainer returns the index of the template's container that Spark builds on: the one with its name, else the first, else -1.
+// mainContainer returns the index of the template's container that Spark builds on:
+// the one with its name, else the first, else -1.
 func (r *role) mainContainer(containers []*kubev1.Container) int {
 	if len(containers) == 0 {
 		return -1
 	}
-	return max(0, slices.IndexFunc(containers, func(c *kubev1.Container) bool { return c.GetName() == r.containerName() }))
+	hasSparksName := func(c *kubev1.Container) bool { return c.GetName() == r.containerName() }
+	return max(0, slices.IndexFunc(containers, hasSparksName))
 }
