@@ -12,6 +12,9 @@ kinds:
   - {kind: SparkApplication, group: "sparkoperator.k8s.io", versions: [v1beta2], resource: sparkapplications, builtIn: false}
   - {kind: ScheduledSparkApplication, group: "sparkoperator.k8s.io", versions: [v1beta2], resource: scheduledsparkapplications, builtIn: false}
   - {kind: MPIJob, group: "kubeflow.org", versions: [v2beta1], resource: mpijobs, builtIn: false}
+  - {kind: PyTorchJob, group: "kubeflow.org", versions: [v1], resource: pytorchjobs, builtIn: false}
+  - {kind: JobSet, group: "jobset.x-k8s.io", versions: [v1alpha2], resource: jobsets, builtIn: false}
+  - {kind: LeaderWorkerSet, group: "leaderworkerset.x-k8s.io", versions: [v1], resource: leaderworkersets, builtIn: false}
   - {kind: NodePool, group: "karpenter.sh", versions: [v1], resource: nodepools, builtIn: false}
   - {kind: NodeClaim, group: "karpenter.sh", versions: [v1], resource: nodeclaims, builtIn: false}
   - {kind: Provisioner, group: "karpenter.sh", versions: [v1alpha5], resource: provisioners, builtIn: false}
