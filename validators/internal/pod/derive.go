@@ -38,14 +38,10 @@ func (o Operator) Derive(root report.Field, template *kubev1.PodTemplateSpec) *D
 	spec.Containers = slices.Clip(spec.GetContainers())
 	spec.InitContainers = slices.Clip(spec.GetInitContainers())
 	spec.Volumes = slices.Clip(spec.GetVolumes())
-	metadata := template.GetMetadata()
+	pod := FromTemplate(template)
+	pod.Spec = spec
 	return &Draft{
-		Pod: Pod{
-			Labels:      metadata.GetLabels(),
-			Annotations: metadata.GetAnnotations(),
-			Finalizers:  metadata.GetFinalizers(),
-			Spec:        spec,
-		},
+		Pod:      pod,
 		At:       root.Child("spec"),
 		operator: o,
 		root:     root,

@@ -52,17 +52,17 @@ func (c DraftContainer) indexOfMount(path string) int {
 
 // AddMount appends a mount. It collides with a mount or a device at the same path.
 func (c DraftContainer) AddMount(mount *kubev1.VolumeMount) (at report.Field, added bool) {
-	const taken = "%s mounts %s at %q; choose another path"
+	const taken = "%s mounts a volume of its own at %q; choose another path"
 	operator, path := c.draft.operator, mount.GetMountPath()
 	at = c.At.Child("volumeMounts")
 	if i := c.indexOfMount(path); i >= 0 {
-		at.Index(i).Child("mountPath").Report(operator.Collision, taken, operator.Name, mount.GetName(), path)
+		at.Index(i).Child("mountPath").Report(operator.Collision, taken, operator.Name, path)
 		return at, false
 	}
 	for i, device := range c.GetVolumeDevices() {
 		if device.GetDevicePath() == path {
 			deviceAt := c.At.Child("volumeDevices").Index(i).Child("devicePath")
-			deviceAt.Report(operator.Collision, taken, operator.Name, mount.GetName(), path)
+			deviceAt.Report(operator.Collision, taken, operator.Name, path)
 			return at, false
 		}
 	}

@@ -2,13 +2,13 @@ package service
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
 
 	netutils "k8s.io/utils/net"
 
 	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/label"
+	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
@@ -18,9 +18,6 @@ var addressRule = report.Declare(report.Rule{
 	Remedy:  "Mend the address, or leave it out to have one chosen.",
 	Example: "# RayCluster\nspec: {headGroupSpec: {headService: {spec: {externalIPs: [ray.example.com]}}}}",
 })
-
-// Kubernetes refuses leading zeros and other ambiguous forms of an address from this release on.
-const strictSince = 36
 
 func (c *checker) isHeadless() bool { return c.Spec.GetClusterIp() == Headless }
 
@@ -82,22 +79,24 @@ func (c *checker) validateFamilies() {
 	if len(addresses) == 0 && c.Spec.GetClusterIp() != "" {
 		addresses = []string{c.Spec.GetClusterIp()}
 	}
+	seen := map[string]bool{}
 	for i, family := range families {
 		at := c.at.Child("ipFamilies").Index(i)
 		switch {
 		case !at.OneOf(addressRule, family, "IPv4", "IPv6"):
-		case slices.Index(families, family) < i:
+		case seen[family]:
 			at.Report(addressRule, "%s is listed twice; remove one", family)
 		case i < len(addresses) && familyOf(addresses[i]) != "" && familyOf(addresses[i]) != family:
 			at.Report(addressRule, "the Service's address %q is not %s; change one of the two", addresses[i], family)
 		}
+		seen[family] = true
 	}
 	policy, at := "SingleStack", c.at.Child("ipFamilyPolicy")
 	if c.Spec.IpFamilyPolicy != nil {
 		policy = c.Spec.GetIpFamilyPolicy()
 	}
 	at.OneOf(addressRule, policy, "SingleStack", "PreferDualStack", "RequireDualStack")
-	bothFamilies := slices.Contains(families, "IPv4") && slices.Contains(families, "IPv6")
+	bothFamilies := seen["IPv4"] && seen["IPv6"]
 	if policy == "SingleStack" && (bothFamilies || len(addresses) == 2 && !c.isHeadless()) {
 		at.Report(addressRule, "two IP families need ipFamilyPolicy PreferDualStack or RequireDualStack; set one")
 	}
@@ -121,20 +120,6 @@ func validateExternalIP(at report.Field, address string) {
 	}
 }
 
-// validateIP returns whether any release reads the text as an address.
-func validateIP(at report.Field, address string) bool {
-	ip := netutils.ParseIPSloppy(address)
-	if ip == nil {
-		at.Report(addressRule, "%q is not an IP address; write one such as 10.0.0.10", address)
-		return false
-	}
-	if strict, err := netip.ParseAddr(address); err != nil || strict.Is4In6() {
-		at.OnlyIn(kubeversion.Since(strictSince)).Suggest(addressRule, ip.String(),
-			"%q can be read in two ways; write it as %s", address, ip.String())
-	}
-	return true
-}
-
 func validateCIDR(at report.Field, block string) {
 	_, network, err := netutils.ParseCIDRSloppy(block)
 	if err != nil {
@@ -142,7 +127,13 @@ func validateCIDR(at report.Field, block string) {
 		return
 	}
 	if strict, err := netip.ParsePrefix(block); err != nil || strict.Addr().Is4In6() || strict != strict.Masked() {
-		at.OnlyIn(kubeversion.Since(strictSince)).Report(addressRule,
+		at.OnlyIn(kubeversion.StrictAddresses).Report(addressRule,
 			"%q can be read in two ways; write it as %s", block, network.String())
 	}
+}
+
+// validateIP returns whether any release reads the text as an address.
+func validateIP(at report.Field, address string) bool {
+	pod.ValidateIP(at, addressRule, address)
+	return familyOf(address) != ""
 }

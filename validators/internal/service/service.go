@@ -70,7 +70,7 @@ func ValidateName(at report.Field, name string) {
 	if fault := label.DNSLabel.Fault(name); fault != "" {
 		at.Report(nameRule, message, name, fault)
 	} else if fault := label.ServiceName.Fault(name); fault != "" {
-		at.OnlyIn(kubeversion.Before(36)).Report(nameRule, message, name, fault)
+		at.OnlyIn(kubeversion.ServiceNamesStartWithDigit.Not()).Report(nameRule, message, name, fault)
 	}
 }
 

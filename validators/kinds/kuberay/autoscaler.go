@@ -68,13 +68,14 @@ func (c *cluster) validateAutoscaler() {
 	if !c.isAutoscaled() && c.envChoosesSecondVersion() && c.at.Child("enableInTreeAutoscaling").Intact() {
 		refuseEnv(head.rayAt, head.ray.GetEnv(), "remove it, or set enableInTreeAutoscaling", secondVersionEnv)
 	}
+	lacksSecondVersion := c.lacksSecondVersion()
 	for i := range c.groups {
 		g := &c.groups[i]
 		if c.neverRestarts() {
 			g.refuseRestarts("under version 2 of the autoscaler")
 		}
 		if !g.isHead() {
-			c.validateScaling(g)
+			c.validateScaling(g, lacksSecondVersion)
 		}
 	}
 }
@@ -86,30 +87,33 @@ func (g *group) refuseRestarts(when string) {
 	}
 }
 
-func (c *cluster) validateScaling(g *group) {
+func (c *cluster) validateScaling(g *group, lacksSecondVersion bool) {
+	const unread = "only version 2 of the autoscaler reads this; set autoscalerOptions.version to v2"
 	if g.worker.GetSuspend() && c.isAutoscaled() {
 		g.at.Child("suspend").Report(autoscalerRule,
 			"a group cannot be suspended under an autoscaler; set its maxReplicas to 0 instead")
 	}
 	if seconds := g.worker.GetIdleTimeoutSeconds(); seconds < 0 {
 		g.at.Child("idleTimeoutSeconds").AtLeast(rangeRule, int64(seconds), 0)
-	} else if g.worker.IdleTimeoutSeconds != nil {
-		c.needsSecondVersion(g.at.Child("idleTimeoutSeconds"))
+	} else if g.worker.IdleTimeoutSeconds != nil && lacksSecondVersion {
+		g.at.Child("idleTimeoutSeconds").Report(autoscalerRule, unread)
 	}
-	if g.worker.GetPriority() != 0 {
-		c.needsRay(g.at.Child("priority"), "a group's priority", prioritySince)
-		c.needsSecondVersion(g.at.Child("priority"))
+	if g.worker.GetPriority() == 0 {
+		return
+	}
+	c.needsRay(g.at.Child("priority"), "a group's priority", prioritySince)
+	if lacksSecondVersion {
+		g.at.Child("priority").Report(autoscalerRule, unread)
 	}
 }
 
-func (c *cluster) needsSecondVersion(at report.Field) {
+// lacksSecondVersion is false if a mistake leaves the version in doubt.
+func (c *cluster) lacksSecondVersion() bool {
 	if c.namesSecondVersion() || c.envChoosesSecondVersion() {
-		return
+		return false
 	}
 	head := c.head()
-	if head.ray != nil && head.rayAt.Child("env").Intact() && c.at.Child("autoscalerOptions").Child("version").Intact() {
-		at.Report(autoscalerRule, "only version 2 of the autoscaler reads this; set autoscalerOptions.version to v2")
-	}
+	return head.ray != nil && head.rayAt.Child("env").Intact() && c.at.Child("autoscalerOptions").Child("version").Intact()
 }
 
 func (c *cluster) warnOfUnknownCPU(g *group) {

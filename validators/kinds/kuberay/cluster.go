@@ -2,6 +2,7 @@ package kuberay
 
 import (
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -49,11 +50,16 @@ type cluster struct {
 	groups []group
 	// submitsFromHead says that a RayJob's submitter runs in the head's pod.
 	submitsFromHead bool
+	// rayVersion returns nil if the spec names no release that can be read.
+	rayVersion func() *version.Version
+	// tokenChecked says that some pod has had the reference to the token's Secret, which is the same in all.
+	tokenChecked bool
 }
 
 func newCluster(owner owner, at report.Field, spec *kuberayv1.RayClusterSpec) *cluster {
 	workers := spec.GetWorkerGroupSpecs()
 	c := &cluster{owner: owner, spec: pod.OrEmpty(spec), at: at, groups: make([]group, 1, 1+len(workers))}
+	c.rayVersion = sync.OnceValue(c.parseRayVersion)
 	c.groups[0] = newGroup(at.Child("headGroupSpec"), headGroupName, spec.GetHeadGroupSpec())
 	for i, worker := range workers {
 		g := newGroup(at.Child("workerGroupSpecs").Index(i), worker.GetGroupName(), worker)
@@ -69,11 +75,7 @@ func (c *cluster) workers() []group { return c.groups[1:] }
 
 // validate checks what the CRD and the operator ask of the spec itself. previous is nil unless this is an update.
 func (c *cluster) validate(previous *kuberayv1.RayClusterSpec) {
-	var previousManager *string
-	if previous != nil {
-		previousManager = previous.ManagedBy
-	}
-	validateManager(c.at, c.spec.ManagedBy, previousManager)
+	validateManager(c.at, c.spec.ManagedBy, previous.GetManagedBy())
 	for i := range c.groups {
 		c.validateGroup(&c.groups[i])
 	}
@@ -119,8 +121,7 @@ func (c *cluster) refuseUpgradeStrategy(ownerKind string) {
 	}
 }
 
-// rayVersion returns nil if the spec names no release that can be read.
-func (c *cluster) rayVersion() *version.Version {
+func (c *cluster) parseRayVersion() *version.Version {
 	release, err := version.ParseGeneric(c.spec.GetRayVersion())
 	if err != nil {
 		return nil

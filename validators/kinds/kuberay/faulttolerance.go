@@ -49,7 +49,7 @@ func (c *cluster) validateFaultTolerance(previous *kuberayv1.GcsFaultToleranceOp
 		return
 	}
 	at := c.faultToleranceAt()
-	validateUnchanged(at.Child("backend"), options.Backend, pod.OrEmpty(previous).Backend)
+	validateUnchanged(at.Child("backend"), options.GetBackend(), previous.GetBackend())
 	c.refuseCredential("redis-password", "REDIS_PASSWORD", "use gcsFaultToleranceOptions.redisPassword")
 	for _, key := range [...]string{faultToleranceAnnotation, storageNamespaceAnnotation} {
 		if c.annotations[key] != "" {

@@ -1,6 +1,7 @@
 package kuberay
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -92,18 +93,31 @@ func azureCredentials(mode string) []string {
 	}
 }
 
-func (c *cluster) addCollector(draft *pod.Draft) {
+// addCollector gives only the head's copy all of the options, so that they are checked once, and not for each group.
+func (c *cluster) addCollector(g *group, draft *pod.Draft) {
 	options := c.spec.GetHistoryServerOptions().GetCollectorOptions()
 	if options == nil {
 		return
 	}
-	container := ownContainer(collectorName, collectorResources())
-	if options.GetImage() != "" {
-		container.Image = options.Image
+	container := ownContainer(collectorName, cmp.Or(options.GetResources(), collectorResources()))
+	if g.isHead() {
+		container.Image = new(cmp.Or(options.GetImage(), container.GetImage()))
+		container.ImagePullPolicy, container.Env = options.ImagePullPolicy, options.GetEnv()
+	} else {
+		container.Resources = &kubev1.ResourceRequirements{
+			Requests: standardAmounts(container.GetResources().GetRequests()),
+			Limits:   standardAmounts(container.GetResources().GetLimits()),
+		}
 	}
-	if options.Resources != nil {
-		container.Resources = options.GetResources()
-	}
-	container.ImagePullPolicy, container.Env = options.ImagePullPolicy, options.GetEnv()
 	addLogReader(draft, container, c.collectorAt())
+}
+
+func standardAmounts(all map[string]string) map[string]string {
+	standard := map[string]string{}
+	for _, name := range [...]string{pod.CPU, pod.Memory, "ephemeral-storage"} {
+		if amount, given := all[name]; given {
+			standard[name] = amount
+		}
+	}
+	return standard
 }

@@ -33,8 +33,14 @@ func (c *cluster) warnOfContainers(g *group) {
 	}
 }
 
+// maxImage is longer than any real image's name. It bounds the work, as the head's is read for each group.
+const maxImage = 1024
+
 // rayImageTag returns the tag of one of Ray's own images, or of a copy that keeps its name.
 func rayImageTag(image string) (tag string, isRays bool) {
+	if len(image) > maxImage {
+		return "", false
+	}
 	image, _, _ = strings.Cut(image, "@")
 	name, tag, _ := strings.Cut(path.Base(image), ":")
 	return tag, name == "ray" || name == "ray-ml" || name == "ray-llm"

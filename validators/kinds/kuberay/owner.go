@@ -69,20 +69,20 @@ func (o owner) annotationAt(key string) report.Field {
 }
 
 // validateManager checks the managedBy of a spec. MultiKueue runs the object elsewhere, so it is checked as usual.
-func validateManager(specAt report.Field, manager, previous *string) {
+func validateManager(specAt report.Field, manager *string, previous string) {
 	if manager == nil {
 		return
 	}
 	at := specAt.Child("managedBy")
 	if at.OneOf(managerRule, *manager, "ray.io/kuberay-operator", "kueue.x-k8s.io/multikueue") {
-		validateUnchanged(at, manager, previous)
+		validateUnchanged(at, *manager, previous)
 	}
 }
 
 // validateUnchanged lets a field be added or removed, as the CRD does.
-func validateUnchanged(at report.Field, value, previous *string) {
-	if value != nil && previous != nil && *value != *previous {
-		at.Suggest(immutableRule, *previous, "this cannot change from %q; create a new object", *previous)
+func validateUnchanged(at report.Field, value, previous string) {
+	if value != "" && previous != "" && value != previous {
+		at.Suggest(immutableRule, previous, "this cannot change from %q; create a new object", previous)
 	}
 }
 

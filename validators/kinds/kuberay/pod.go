@@ -55,7 +55,7 @@ func (c *cluster) validatePod(g *group) pod.Role {
 	}
 	c.addAuthentication(draft, ray)
 	c.addTLS(g, draft, ray)
-	c.addCollector(draft)
+	c.addCollector(g, draft)
 
 	name := g.name
 	if g.isHead() {

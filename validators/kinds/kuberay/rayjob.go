@@ -61,7 +61,7 @@ type job struct {
 func validateRayJob(in kind.Input[*kuberayv1.RayJob]) kind.Facts {
 	spec, previous := pod.OrEmpty(in.Object.GetSpec()), in.Previous.GetSpec()
 	j := job{owner: newOwner(in.Root, rayJob, in.Object.GetMetadata()), spec: spec, at: in.Root.Child("spec")}
-	validateManager(j.at, spec.ManagedBy, managerOf(previous))
+	validateManager(j.at, spec.ManagedBy, previous.GetManagedBy())
 	j.readMode()
 	if spec.RayClusterSpec != nil {
 		j.cluster = newCluster(j.owner, j.at.Child("rayClusterSpec"), spec.GetRayClusterSpec())
@@ -74,9 +74,8 @@ func validateRayJob(in kind.Input[*kuberayv1.RayJob]) kind.Facts {
 	j.validateDeletion()
 	j.validateMetadata()
 	j.warnOfEntrypoint()
-	if env := readEmbedded(j.at.Child("runtimeEnvYAML"), spec.GetRuntimeEnvYaml(), in.Limits); env != nil {
-		warnOfRuntimeEnv(j.at.Child("runtimeEnvYAML"), env)
-	}
+	envAt := j.at.Child("runtimeEnvYAML")
+	warnOfRuntimeEnv(envAt, readEmbedded(envAt, spec.GetRuntimeEnvYaml(), in.Limits))
 
 	facts := kind.Facts{Deferred: spec.GetSuspend() || spec.GetRayClusterSpec().GetSuspend()}
 	if j.makesCluster() {
@@ -87,13 +86,6 @@ func validateRayJob(in kind.Input[*kuberayv1.RayJob]) kind.Facts {
 		facts.Roles = append(facts.Roles, j.validateSubmitter())
 	}
 	return facts
-}
-
-func managerOf(spec *kuberayv1.RayJobSpec) *string {
-	if spec == nil {
-		return nil
-	}
-	return spec.ManagedBy
 }
 
 func (j *job) selectsCluster() bool { return len(j.spec.GetClusterSelector()) > 0 }

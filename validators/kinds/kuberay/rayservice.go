@@ -41,9 +41,9 @@ const (
 )
 
 func validateRayService(in kind.Input[*kuberayv1.RayService]) kind.Facts {
-	spec, previous := pod.OrEmpty(in.Object.GetSpec()), pod.OrEmpty(in.Previous.GetSpec())
+	spec, previous := pod.OrEmpty(in.Object.GetSpec()), in.Previous.GetSpec()
 	at, owner := in.Root.Child("spec"), newOwner(in.Root, rayService, in.Object.GetMetadata())
-	validateManager(at, spec.ManagedBy, previous.ManagedBy)
+	validateManager(at, spec.ManagedBy, previous.GetManagedBy())
 	validateInitializingTimeout(owner)
 
 	c := newCluster(owner, at.Child("rayClusterConfig"), spec.GetRayClusterConfig())
@@ -67,7 +67,8 @@ func validateRayService(in kind.Input[*kuberayv1.RayService]) kind.Facts {
 	if at.Child("serveService").Intact() || serveService != nil {
 		c.validateServeService(at.Child("serveService"), serveService)
 	}
-	if config := readEmbedded(at.Child("serveConfigV2"), spec.GetServeConfigV2(), in.Limits); config != nil {
+	config := readEmbedded(at.Child("serveConfigV2"), spec.GetServeConfigV2(), in.Limits)
+	if config != nil {
 		c.warnOfServeConfig(at.Child("serveConfigV2"), config)
 	}
 	return kind.Facts{Roles: roles, Deferred: spec.GetSuspend() || c.spec.GetSuspend(), RayGroups: c.nodes}

@@ -67,7 +67,8 @@ func (c *cluster) addAuthentication(draft *pod.Draft, ray pod.DraftContainer) {
 		if !slices.ContainsFunc(ray.GetVolumeMounts(), isToken) {
 			ray.AddMount(&kubev1.VolumeMount{Name: new(tokenVolume), MountPath: new(tokenPath)})
 		}
-	case options.GetSecretName() != "" && findEnv(ray.GetEnv(), tokenEnv) == nil:
+	case options.GetSecretName() != "" && !c.tokenChecked && findEnv(ray.GetEnv(), tokenEnv) == nil:
+		c.tokenChecked = true
 		source := &kubev1.SecretKeySelector{Name: options.SecretName, Key: new("auth_token")}
 		at := ray.AddEnv(&kubev1.EnvVar{Name: new(tokenEnv), ValueFrom: &kubev1.EnvVarSource{SecretKeyRef: source}})
 		at.MadeFrom(c.at.Child("authOptions").Child("secretName"))
