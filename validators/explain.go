@@ -3,114 +3,170 @@ package validators
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/validators/internal/kind"
-	"github.com/validatord/validatord/validators/internal/pod"
-	"github.com/validatord/validatord/validators/internal/report"
+	"github.com/validatord/validatord/validators/internal/jsonsize"
+	"github.com/validatord/validatord/validators/internal/placement"
 )
 
-const (
-	// A reply lists this many candidates in all, shared evenly by its roles, and within these bounds for each.
-	listedCandidates        = 50_000
-	leastListed, mostListed = 3, 5000
-)
-
-// Job is a valid job that is ready to be placed.
-type Job struct {
-	document *validatordv1.Document
-	roles    []pod.Role
-}
-
-// ExplainPlacement holds each role of each job against the NodePools, Provisioners and Nodes given.
+// ExplainPlacement says where each role of each job can run, among the NodePools, Provisioners and Nodes given.
 func (v *Validator) ExplainPlacement(
 	ctx context.Context, request *validatordv1.ExplainPlacementRequest,
 ) (*validatordv1.ExplainPlacementResponse, error) {
+	v, chunks, err := v.begin(ctx).takeInstanceTypes(Split(request.GetManifests()))
+	if err != nil {
+		return nil, err
+	}
 	run, err := v.NewRun(&validatordv1.ValidateManifestsRequest{
 		UnknownFields: request.GetUnknownFields(), Disable: request.GetDisable(), Placement: true,
-		KubernetesVersion: request.GetKubernetesVersion(),
+		KubernetesVersion: request.GetKubernetesVersion(), Namespace: request.GetNamespace(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	chunks := Split(request.GetManifests())
 	if err := run.learnAll(ctx, chunks); err != nil {
 		return nil, err
 	}
-	var jobs []Job
-	var invalid []*validatordv1.Document
-	room := listedPerReply * v.limits.Violations
+	var entries []Entry
 	for chunk := range chunks {
-		for job, refused := range run.Jobs(chunk) {
-			if err := cmp.Or(ctx.Err(), v.checkCount(len(jobs)+len(invalid))); err != nil {
+		for entry, err := range run.Entries(chunk) {
+			if err := cmp.Or(err, v.checkCount(len(entries))); err != nil {
 				return nil, err
 			}
-			if refused != nil {
-				room -= keepViolations(refused, room)
-				invalid = append(invalid, refused)
-			} else {
-				jobs = append(jobs, job)
-			}
+			v.budget.addDocument(entry.Document)
+			entries = append(entries, entry)
+		}
+		if err := v.budget.Err(); err != nil {
+			return nil, err
 		}
 	}
-	return run.Explain(ctx, jobs, invalid)
+	response, err := run.Explain(ctx, entries, v.limits.ReplyBytes)
+	if err != nil {
+		return nil, err
+	}
+	v.shortenDocuments(response, response.GetInvalid())
+	dropCandidates(response, v.excess(response))
+	return finish(v, response)
 }
 
-// Jobs yields each valid job of a chunk, or else the verdict on a document that has errors.
-func (r *Run) Jobs(chunk Chunk) iter.Seq2[Job, *validatordv1.Document] {
-	return func(yield func(Job, *validatordv1.Document) bool) {
-		for document := range r.documents(chunk) {
-			o := r.read(&document)
-			roles := o.validate(nil).Roles
-			for i := range roles {
-				// A Job outlives the report that this points into.
-				roles[i].At = report.Field{}
-			}
-			more := true
-			switch verdict := o.verdict(); {
-			case !verdict.GetValid():
-				more = yield(Job{}, verdict)
-			case len(roles) > 0:
-				more = yield(Job{verdict, roles}, nil)
-			}
-			if !more {
-				return
-			}
-		}
+// Explain places the jobs among some entries on what the run has learnt. It lists as many candidates as keep
+// the reply to about a number of bytes, and at least one for each role.
+func (r *Run) Explain(ctx context.Context, entries []Entry, replyBytes int) (*validatordv1.ExplainPlacementResponse, error) {
+	cluster, err := r.cluster()
+	if err != nil {
+		return nil, err
 	}
-}
-
-// Explain places jobs on what the run has learnt. The run must have placement among its options.
-func (r *Run) Explain(ctx context.Context, jobs []Job, invalid []*validatordv1.Document) (*validatordv1.ExplainPlacementResponse, error) {
-	if len(invalid) == 0 && len(jobs) == 0 {
-		return nil, badRequest("manifests", "there is no job to place")
-	}
-	if len(invalid) == 0 && len(r.placer.places) == 0 {
-		return nil, badRequest("manifests", "there is no NodePool, Provisioner or Node to place jobs on")
+	explainer := cluster.NewExplainer(func(steps int) error { return cmp.Or(ctx.Err(), r.spend(steps)) })
+	response, jobs := sortEntries(entries, explainer)
+	if err := checkThereIsWork(response, jobs, cluster); err != nil {
+		return nil, err
 	}
 	roles := 0
-	for _, job := range jobs {
-		if err := r.spend(job.roles); err != nil {
-			return nil, err
-		}
-		roles += len(job.roles)
+	for _, entry := range jobs {
+		roles += entry.job.Roles()
 	}
-	response := &validatordv1.ExplainPlacementResponse{Valid: len(invalid) == 0, Invalid: invalid}
-	for _, job := range jobs {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		for _, placement := range r.placer.cluster().Explain(job.roles, min(max(listedCandidates/roles, leastListed), mostListed)) {
-			placement.Kind, placement.Name, placement.Namespace = job.document.GetKind(), job.document.GetName(), job.document.Namespace
-			response.Placements = append(response.Placements, placement)
-		}
-	}
-	response.Feasible = !slices.ContainsFunc(response.GetPlacements(), func(p *validatordv1.Placement) bool { return !p.GetFeasible() }) &&
-		!slices.ContainsFunc(invalid, func(d *validatordv1.Document) bool {
-			k := checkedKindNamed(d.GetKind())
-			return k == nil || k.Purpose == kind.RunsPods
+	room := replyRoom{left: replyBytes - replyReserve - jsonsize.Of(response), isFirm: r.validator.budget != nil}
+	room.share = room.left / max(roles, 1)
+	// A DaemonSet that runs nowhere leaves no pod waiting, so beside other work it is only overhead.
+	onlyDaemons := response.GetSettledPods() == 0 && !slices.ContainsFunc(jobs, func(e Entry) bool { return !e.job.PerNode() })
+	for _, entry := range jobs {
+		placements, err := explainer.Explain(entry.job, func(p *validatordv1.Placement) placement.Lister {
+			d := entry.Document
+			p.Kind, p.Name, p.Namespace, p.Line, p.File = d.GetKind(), d.GetName(), d.Namespace, d.GetLine(), d.File
+			return room.listerFor(p)
 		})
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range placements {
+			if !p.GetFeasible() && (onlyDaemons || !p.GetPerNode()) {
+				response.Feasible = false
+			}
+		}
+		response.Placements = append(response.Placements, placements...)
+		if room.isFirm && room.fixed > replyBytes {
+			return nil, overLimit("manifests", "the answers for these %d roles are over the limit of %d bytes; "+
+				"send fewer at once", roles, replyBytes)
+		}
+	}
 	return response, nil
+}
+
+// sortEntries starts a reply with all that is not to be placed, and returns the rest.
+func sortEntries(entries []Entry, explainer *placement.Explainer) (*validatordv1.ExplainPlacementResponse, []Entry) {
+	response := &validatordv1.ExplainPlacementResponse{Valid: true, Feasible: true}
+	var jobs []Entry
+	for _, entry := range entries {
+		switch {
+		case !entry.Document.GetValid():
+			response.Invalid = append(response.Invalid, entry.Document)
+			response.Valid, response.Feasible = false, response.GetFeasible() && !entry.runsPods
+		case entry.job.Settled():
+			explainer.Occupy(entry.job)
+			response.SettledPods++
+		case entry.isJob():
+			jobs = append(jobs, entry)
+		case entry.runsPods:
+			response.Unplaced = append(response.Unplaced, entry.Document)
+		}
+	}
+	return response, jobs
+}
+
+func checkThereIsWork(response *validatordv1.ExplainPlacementResponse, jobs []Entry, cluster *placement.Cluster) error {
+	switch hasPods := len(jobs) > 0 || response.GetSettledPods() > 0; {
+	case !response.GetValid():
+		return nil
+	case !hasPods && len(response.GetUnplaced()) > 0:
+		var names []string
+		for _, document := range response.GetUnplaced() {
+			names = append(names, document.GetKind()+" "+document.GetName())
+		}
+		return badRequest("manifests", "there is no job to place: validatord cannot tell the pods of %s", names)
+	case !hasPods:
+		return badRequest("manifests", "there is no job to place")
+	case !cluster.HasPlaces():
+		return badRequest("manifests", "there is no NodePool, Provisioner or Node to place jobs on")
+	}
+	return nil
+}
+
+// replyRoom shares the bytes of a reply evenly among its placements.
+type replyRoom struct {
+	left, share int
+	// fixed counts all but the candidates.
+	fixed int
+	// isFirm says that the reply must not be longer, even if some role then lists no candidate.
+	isFirm bool
+}
+
+func (room *replyRoom) listerFor(p *validatordv1.Placement) placement.Lister {
+	const countBytes = len(`"omitted":1000000000, `)
+	used := jsonsize.Of(p) + countBytes
+	room.fixed += used
+	room.left -= used
+	return func(candidate *validatordv1.Candidate) bool {
+		size := jsonsize.Of(candidate)
+		isOwed := len(p.GetCandidates()) == 0 && (size <= room.left || !room.isFirm)
+		if used+size > room.share && !isOwed {
+			return false
+		}
+		used += size
+		room.left -= size
+		return true
+	}
+}
+
+// dropCandidates frees some bytes of a reply, from its end.
+func dropCandidates(response *validatordv1.ExplainPlacementResponse, excess int) {
+	for _, p := range slices.Backward(response.GetPlacements()) {
+		if excess <= 0 {
+			return
+		}
+		excess -= jsonsize.Of(p)
+		p.Omitted = new(p.GetOmitted() + int32(len(p.GetCandidates())))
+		p.Candidates = nil
+		excess += jsonsize.Of(p)
+	}
 }

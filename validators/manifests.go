@@ -8,9 +8,6 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 )
 
-// listedPerReply is how many results' worth of violations one reply lists in all.
-const listedPerReply = 100
-
 // ValidateManifests checks every document of a YAML or JSON file.
 func (v *Validator) ValidateManifests(
 	ctx context.Context, request *validatordv1.ValidateManifestsRequest,
@@ -60,13 +57,4 @@ func (v *Validator) checkCount(before int) error {
 		return overLimit("manifests", "the text holds more than the limit of %d documents", v.limits.Documents)
 	}
 	return nil
-}
-
-// keepViolations leaves a document the violations that there is room for, and at least its first. It returns how many.
-func keepViolations(document *validatordv1.Document, room int) int {
-	if kept := max(room, 1); kept < len(document.GetViolations()) {
-		document.Omitted = new(document.GetOmitted() + int32(len(document.GetViolations())-kept))
-		document.Violations = append([]*validatordv1.Violation(nil), document.GetViolations()[:kept]...)
-	}
-	return len(document.GetViolations())
 }

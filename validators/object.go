@@ -98,7 +98,7 @@ func (o *object) validate(previous meta.Object) kind.Facts {
 	}
 	return o.kind.Rules.Apply(kind.Input[meta.Object]{
 		Root: o.root, Object: checked, Previous: previous, Namespace: o.ownNamespace(),
-		Limits: o.text,
+		Limits: o.text, InstanceTypes: o.instanceTypes,
 	})
 }
 

@@ -1,49 +1,99 @@
 package validators
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
+	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/kind"
+	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/placement"
 	"github.com/validatord/validatord/validators/internal/pod"
 )
 
 // placer holds what a run has learnt of the cluster.
 type placer struct {
-	places []*placement.Place
-	once   sync.Once
-	built  *placement.Cluster
-	// steps counts the comparisons so far.
+	inventory placement.Inventory
+	once      sync.Once
+	cluster   *placement.Cluster
+	// err is why the cluster could not be worked out.
+	err error
+	// steps counts the work so far.
 	steps atomic.Int64
 }
 
-func (p *placer) learn(facts kind.Facts) {
+// isStored reports whether a document was read from a cluster. It is then part of the picture as it is, even with
+// fields of a newer release, or values that a new object could not have.
+func isStored(document *manifest.Document) bool {
+	metadata, status := document.Root.Get("metadata"), document.Root.Get("status")
+	return cmp.Or(metadata.Get("uid").Str(), metadata.Get("resourceVersion").Str(), status.Get("phase").Str()) != "" ||
+		status.Get("conditions") != nil
+}
+
+// readForPlacement passes over the unknown fields of a stored object.
+func (r *Run) readForPlacement(document *manifest.Document) object {
+	s := r.settings
+	if isStored(document) {
+		s.unknownFields = validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE
+	}
+	k := kindServed(document.APIVersion, document.Kind)
+	if k != nil && k.Purpose == kind.Context && k.Informs&kind.Placement == 0 {
+		k = nil
+	}
+	return s.fromDocument(k, document)
+}
+
+// learnSupply takes note of what an object adds to the cluster.
+func (r *Run) learnSupply(document *manifest.Document) {
+	o := r.readForPlacement(document)
+	facts := o.validate(nil)
+	if !o.finish().Valid && !isStored(document) || o.message == nil {
+		return
+	}
+	metadata, namespace := o.message.GetMetadata(), o.ownNamespace()
 	if facts.Supply != nil {
-		p.places = append(p.places, facts.Supply().Place)
+		r.placer.inventory.Add(metadata, namespace, facts.Supply())
+	}
+	for _, role := range facts.Roles {
+		if role.PerNode {
+			r.placer.inventory.AddDaemon(metadata, namespace, role)
+		}
 	}
 }
 
 // cluster may be called only once all is learnt.
-func (p *placer) cluster() *placement.Cluster {
-	p.once.Do(func() { p.built = placement.NewCluster(p.places) })
-	return p.built
+func (r *Run) cluster() (*placement.Cluster, error) {
+	p := r.placer
+	p.once.Do(func() { p.cluster, p.err = placement.NewCluster(p.inventory, r.settings.instanceTypes, r.spend) })
+	return p.cluster, p.err
 }
 
-// spend counts the placement of one job against the limit.
-func (r *Run) spend(roles []pod.Role) error {
+// spend counts steps of placement against the limit.
+func (r *Run) spend(steps int) error {
 	limit := r.validator.limits.Comparisons
-	if r.placer.steps.Add(r.placer.cluster().Steps(roles)) <= int64(limit) {
-		return nil
+	if r.placer.steps.Add(int64(steps)) > int64(limit) {
+		return overLimit("manifests", "placing these jobs on these pools and nodes is over the limit of %d "+
+			"comparisons; send fewer at once", limit)
 	}
-	return overLimit("manifests", "placing these jobs on %d pools and nodes is over the limit of %d comparisons; "+
-		"send fewer at once", len(r.placer.places), limit)
+	return r.validator.budget.compare("manifests", steps)
 }
 
-func (r *Run) warnOfPlacement(roles []pod.Role) error {
-	if err := r.spend(roles); err != nil {
+func (r *Run) newJob(o *object, roles []pod.Role) (placement.Job, error) {
+	origin := placement.Origin{
+		Metadata: o.message.GetMetadata(), Namespace: o.ownNamespace(), IsStored: isStored(o.document),
+	}
+	return placement.NewJob(origin, roles, r.spend)
+}
+
+func (r *Run) warnOfPlacement(o *object, roles []pod.Role) error {
+	cluster, err := r.cluster()
+	if err != nil {
 		return err
 	}
-	r.placer.cluster().Warn(roles)
-	return nil
+	job, err := r.newJob(o, roles)
+	if err != nil {
+		return err
+	}
+	return cluster.NewExplainer(r.spend).Warn(job, roles)
 }

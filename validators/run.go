@@ -47,13 +47,13 @@ func (r *Run) Learn(chunk Chunk) error {
 		if !r.isInformedBy(k) {
 			continue
 		}
-		o := r.settings.fromDocument(k, &document)
-		facts := o.validate(nil)
-		if !o.finish().Valid {
+		if k.Informs&kind.Placement != 0 {
+			r.learnSupply(&document)
 			continue
 		}
-		r.placer.learn(facts)
-		if facts.Quota == nil {
+		o := r.settings.fromDocument(k, &document)
+		facts := o.validate(nil)
+		if !o.finish().Valid || facts.Quota == nil {
 			continue
 		}
 		if err := r.quotas.add("manifests", o.ownNamespace(), facts.Quota()); err != nil {
@@ -96,7 +96,7 @@ func (r *Run) checkAcross(job *object, facts kind.Facts) error {
 	}
 	var err error
 	if r.topics&kind.Placement != 0 && job.root.Valid() {
-		err = r.warnOfPlacement(facts.Roles)
+		err = r.warnOfPlacement(job, facts.Roles)
 	}
 	quotas := r.quotas.of(job)
 	if err := r.validator.countQuotas(len(quotas), facts); err != nil {

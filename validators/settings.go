@@ -2,6 +2,7 @@ package validators
 
 import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/internal/instance"
 	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
@@ -15,6 +16,8 @@ type settings struct {
 	namespace string
 	// text bounds the documents that an object holds inside strings.
 	text manifest.Limits
+	// instanceTypes is nil for the built-in table.
+	instanceTypes *instance.Table
 }
 
 // objectOptions are the fields that all requests which check objects have.
@@ -35,6 +38,7 @@ func (v *Validator) newSettings(request objectOptions, namespace string) (settin
 	}
 	unknownFields := request.GetUnknownFields()
 	s := settings{Options: options, unknownFields: unknownFields, namespace: namespace, text: v.text}
+	s.instanceTypes = v.instanceTypes
 	return s, checkEnum("unknown_fields", unknownFields)
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators/internal/instance"
 	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
@@ -60,6 +61,8 @@ type Validator struct {
 	text   manifest.Limits
 	// kubernetes stands in for a request's kubernetes_version. Zero stands for all.
 	kubernetes kubeversion.Set
+	// instanceTypes is nil for the built-in table.
+	instanceTypes *instance.Table
 	// budget is set only in the copy that begin makes for one request.
 	budget *budget
 }

@@ -2,166 +2,138 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"math"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
-	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators"
 )
 
 type placeOptions struct {
 	*runFlags
 	output *choice
+	matrix bool
 }
 
 func placeCommand() *cobra.Command {
 	var o placeOptions
 	cmd := &cobra.Command{
 		Use:   "place FILE|DIR|-...",
-		Short: "Say which NodePools, Provisioners and Nodes each job can run on",
-		Long: "Say which NodePools, Provisioners and Nodes each job can run on.\n\n" +
-			"Exit 0 if each role fits somewhere, 1 if one does not or a document is invalid, and 2 if something could not be read.",
-		Example: "  kubectl get nodes,nodepools -o yaml | validatord place job.yaml -",
-		Args:    needInputs,
-		RunE:    o.place,
+		Short: "Say which NodePools and Nodes each job can run on, or why it would stay Pending",
+		Long: "Say which NodePools, Provisioners and Nodes each job can run on, or why it would stay Pending.\n\n" +
+			"EC2NodeClasses, DaemonSets and Kueue's flavors and queues in the input are taken into account.\n" +
+			"Exit 0 if each role fits somewhere, 1 if one does not or a document is invalid,\n" +
+			"and 2 if something could not be read.",
+		Example: "  validatord place jobs/ pools/\n" +
+			"  kubectl get nodepools,ec2nodeclasses,nodes,daemonsets,pods -A -o yaml | validatord place -",
+		Args: needInputs,
+		RunE: o.place,
 	}
 	o.runFlags = addRunFlags(cmd)
 	o.output = addChoice(cmd, "output", "o", "format", "text", "json")
+	cmd.Flags().BoolVar(&o.matrix, "matrix", false, "give the answer of every pool and node for every role")
 	return cmd
 }
 
-// sorted is a part's valid jobs, and its invalid documents.
-type sorted struct {
+// sortedPart holds a part's entries. Its documents are the invalid ones among them.
+type sortedPart struct {
 	checked
-	jobs []validators.Job
+	entries []validators.Entry
 }
 
-func sortPart(run *validators.Run, p part) sorted {
-	s := sorted{checked: checked{part: p}}
-	for job, invalid := range run.Jobs(p.chunk) {
-		if invalid == nil {
-			s.jobs = append(s.jobs, job)
-		} else {
-			invalid.File = new(strings.ToValidUTF8(p.file, "\ufffd"))
-			s.documents = append(s.documents, invalid)
+func sortPart(p part) sortedPart {
+	s := sortedPart{checked: checked{part: p}}
+	file := strings.ToValidUTF8(p.file, "\ufffd")
+	for entry, err := range p.run.Entries(p.chunk) {
+		if err != nil {
+			s.err = err
+			break
+		}
+		entry.Document.File = &file
+		s.entries = append(s.entries, entry)
+	}
+	if p.layout != nil && len(s.entries) == 1 {
+		p.layout.ExcusePartial(p.realPath, p.chunk, s.entries[0].Document)
+	}
+	for _, entry := range s.entries {
+		if !entry.Document.GetValid() {
+			s.documents = append(s.documents, entry.Document)
 		}
 	}
 	return s
 }
 
 func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
-	run, err := o.newRun(true)
+	in, err := o.open(cmd, paths, true)
 	if err != nil {
 		return err
 	}
-	in, err := readInputs(run, paths, cmd.InOrStdin(), cmd.ErrOrStderr())
 	defer in.close()
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	var jobs []validators.Job
-	var invalid []*validatordv1.Document
-	for s := range inOrder(in.parts, func(p part) sorted { return sortPart(run, p) }) {
+	// The errors are printed after the answer, which is what was asked for.
+	var violations strings.Builder
+	printer := textFormat{bufio.NewWriter(&violations), o.paletteFor(cmd.OutOrStdout())}
+	var entries []validators.Entry
+	for s := range inOrder(in.parts, sortPart) {
+		if bad, isFatal := errors.AsType[*validators.RequestError](s.err); isFatal {
+			return errors.New(bad.Reason)
+		}
 		if s.err != nil {
 			in.fail(fmt.Errorf("%s: %w", s.file, s.err))
-		} else if o.output.value == "text" {
-			textFormat{out, o.paletteFor(cmd.OutOrStdout())}.add(s.checked)
 		}
-		jobs, invalid = append(jobs, s.jobs...), append(invalid, s.documents...)
+		if o.output.value == "text" {
+			printer.add(s.checked)
+		}
+		entries = append(entries, s.entries...)
 	}
+	in.progress.clear()
 	if in.failed {
 		// With a part of the cluster missing, any answer could be wrong.
 		return exit(exitFailed)
 	}
-	response, err := run.Explain(cmd.Context(), jobs, invalid)
+	response, err := in.run.Explain(cmd.Context(), entries, o.replyBytes())
 	if bad, ok := errors.AsType[*validators.RequestError](err); ok {
 		return errors.New(bad.Reason)
-	} else if err != nil {
+	}
+	if err := errors.Join(err, printer.out.Flush()); err != nil {
 		return err
 	}
+	if err := o.print(cmd.OutOrStdout(), response, violations.String()); err != nil {
+		return err
+	}
+	if !response.GetValid() || !response.GetFeasible() {
+		return exit(exitInvalid)
+	}
+	return nil
+}
+
+// replyBytes bounds how many candidates are worked out in words.
+func (o *placeOptions) replyBytes() int {
+	if o.matrix {
+		return math.MaxInt32
+	}
+	return validators.DefaultLimits().ReplyBytes
+}
+
+func (o *placeOptions) print(to io.Writer, response *validatordv1.ExplainPlacementResponse, violations string) error {
+	out := bufio.NewWriter(to)
 	if o.output.value == "json" {
-		err = printJSON(out, response)
-	} else if len(response.GetPlacements()) > 0 {
-		err = printTable(out, response.GetPlacements())
-		printReasons(out, response.GetPlacements())
+		return errors.Join(printJSON(out, response), out.Flush())
 	}
-	if err := errors.Join(err, out.Flush()); err != nil || response.GetValid() && response.GetFeasible() {
-		return err
+	page := placePage{out: out, palette: o.paletteFor(to), width: widthOf(to)}
+	jobs := byJob(response.GetPlacements())
+	page.printTrouble(jobs)
+	if o.matrix {
+		page.printMatrix(jobs)
+	} else {
+		page.printFits(jobs)
 	}
-	return exit(exitInvalid)
-}
-
-// maxColumns is how many candidates get a column of their own. With more, those that fit are listed.
-const maxColumns = 8
-
-func candidateName(c *validatordv1.Candidate) string {
-	return strings.ToLower(c.GetKind()) + "/" + display.Escape(display.Clip(c.GetName(), 100))
-}
-
-func jobName(p *validatordv1.Placement) string {
-	if p.Namespace != nil {
-		return p.GetKind() + " " + p.GetNamespace() + "/" + p.GetName()
-	}
-	return p.GetKind() + " " + p.GetName()
-}
-
-func printTable(out io.Writer, placements []*validatordv1.Placement) error {
-	var columns []string
-	if first := placements[0]; len(first.GetCandidates()) <= maxColumns && first.Omitted == nil {
-		for _, c := range first.GetCandidates() {
-			columns = append(columns, candidateName(c))
-		}
-		columns = slices.Compact(slices.Sorted(slices.Values(columns)))
-	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintf(table, "JOB\tROLE\tPODS\t%s\n", cmp.Or(strings.Join(columns, "\t"), "FITS ON"))
-	for _, p := range placements {
-		var fitting []string
-		for _, c := range p.GetCandidates() {
-			if c.GetFits() {
-				fitting = append(fitting, candidateName(c))
-			}
-		}
-		cells := make([]string, len(columns))
-		for i, name := range columns {
-			if cells[i] = "no"; slices.Contains(fitting, name) {
-				cells[i] = "fits"
-			}
-		}
-		row := cmp.Or(strings.Join(cells, "\t"), display.Sprintf("%s", fitting), "nothing")
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", jobName(p), p.GetRole(), p.GetPods(), row)
-	}
-	return table.Flush()
-}
-
-func printReasons(out io.Writer, placements []*validatordv1.Placement) {
-	for _, p := range placements {
-		var lines []string
-		if p.Shortfall != nil {
-			lines = append(lines, "not all pods fit: "+p.GetShortfall())
-		}
-		refusing := slices.DeleteFunc(slices.Clone(p.GetCandidates()), (*validatordv1.Candidate).GetFits)
-		for _, c := range refusing[:min(len(refusing), maxColumns)] {
-			lines = append(lines, c.GetReasons()...)
-		}
-		if more := max(len(refusing)-maxColumns, 0) + int(p.GetOmitted()); more > 0 && len(refusing) > 0 {
-			lines = append(lines, fmt.Sprintf("and %s; -o json lists more", count(more, "other")))
-		}
-		heading := jobName(p) + ", " + p.GetRole()
-		if !p.GetFeasible() {
-			heading += " fits nowhere"
-		}
-		if len(lines) > 0 {
-			_, _ = fmt.Fprintf(out, "\n%s:\n  %s\n", heading, strings.Join(lines, "\n  "))
-		}
-	}
+	page.printUnplaced(response.GetUnplaced())
+	_, _ = out.WriteString(violations)
+	page.printSummary(response)
+	return out.Flush()
 }

@@ -3,7 +3,7 @@ kind: MPIJob
 metadata:
   name: train
 spec:
-  slotsPerWorker: 4
+  slotsPerWorker: 1
   mpiReplicaSpecs:
     Launcher:
       template:
@@ -16,8 +16,6 @@ spec:
       replicas: 2
       template:
         spec:
-          nodeSelector:
-            team: vision
           tolerations:
             - {key: nvidia.com/gpu, operator: Exists}
           containers:
@@ -25,4 +23,5 @@ spec:
               image: train:1.4
               resources:
                 limits:
-                  nvidia.com/gpu: 4
+                  nvidia.com/gpu: 1
+                  memory: 30Gi

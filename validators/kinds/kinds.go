@@ -9,6 +9,7 @@ import (
 	"github.com/validatord/validatord/validators/kinds/cluster"
 	"github.com/validatord/validatord/validators/kinds/karpenter"
 	"github.com/validatord/validatord/validators/kinds/kuberay"
+	"github.com/validatord/validatord/validators/kinds/kueue"
 	"github.com/validatord/validatord/validators/kinds/mpi"
 	"github.com/validatord/validatord/validators/kinds/spark"
 	"github.com/validatord/validatord/validators/kinds/training"
@@ -23,5 +24,6 @@ var All = slices.Concat(
 	mpi.Kinds,
 	training.Kinds,
 	karpenter.Kinds,
+	kueue.Kinds,
 	cluster.Kinds,
 )

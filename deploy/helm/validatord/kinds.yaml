@@ -18,3 +18,4 @@ kinds:
   - {kind: NodePool, group: "karpenter.sh", versions: [v1], resource: nodepools, builtIn: false}
   - {kind: NodeClaim, group: "karpenter.sh", versions: [v1], resource: nodeclaims, builtIn: false}
   - {kind: Provisioner, group: "karpenter.sh", versions: [v1alpha5], resource: provisioners, builtIn: false}
+  - {kind: EC2NodeClass, group: "karpenter.k8s.aws", versions: [v1], resource: ec2nodeclasses, builtIn: false}

@@ -24,15 +24,19 @@ const (
 // ExplainPlacementRequest holds jobs and the places that might run them. Over REST the body is the file.
 type ExplainPlacementRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// YAML documents or JSON objects: jobs with NodePools, Provisioners or Nodes.
+	// YAML documents or JSON objects: jobs, with NodePools, Provisioners or Nodes. EC2NodeClasses, DaemonSets and Kueue's
+	// flavors and queues are taken into account. One document, between lines of "---", may be the JSON that
+	// `aws ec2 describe-instance-types` prints. It then takes the place of the built-in table of instance types.
 	Manifests     []byte        `protobuf:"bytes,1,opt,name=manifests,proto3" json:"manifests,omitempty"`
 	UnknownFields UnknownFields `protobuf:"varint,2,opt,name=unknown_fields,json=unknownFields,proto3,enum=validatord.v1.UnknownFields" json:"unknown_fields,omitempty"`
 	// Rules to switch off, by id or dotted prefix.
 	Disable []string `protobuf:"bytes,3,rep,name=disable,proto3" json:"disable,omitempty"`
 	// The cluster's version, such as "1.35". If empty, an error is what every supported version refuses.
 	KubernetesVersion string `protobuf:"bytes,4,opt,name=kubernetes_version,json=kubernetesVersion,proto3" json:"kubernetes_version,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The namespace of objects that name none; "default" if empty.
+	Namespace     string `protobuf:"bytes,5,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ExplainPlacementRequest) Reset() {
@@ -93,17 +97,28 @@ func (x *ExplainPlacementRequest) GetKubernetesVersion() string {
 	return ""
 }
 
+func (x *ExplainPlacementRequest) GetNamespace() string {
+	if x != nil {
+		return x.Namespace
+	}
+	return ""
+}
+
 // ExplainPlacementResponse says where each role of each valid job can run.
 type ExplainPlacementResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// No document has an error.
 	Valid bool `protobuf:"varint,1,opt,name=valid,proto3" json:"valid,omitempty"`
-	// Every job is valid and every role is feasible.
+	// Every job is valid and every role is feasible. A DaemonSet counts only if there is nothing else to place.
 	Feasible bool `protobuf:"varint,2,opt,name=feasible,proto3" json:"feasible,omitempty"`
 	// In input order.
 	Placements []*Placement `protobuf:"bytes,3,rep,name=placements,proto3" json:"placements,omitempty"`
 	// The documents with errors. They take no part in the placements.
-	Invalid       []*Document `protobuf:"bytes,4,rep,name=invalid,proto3" json:"invalid,omitempty"`
+	Invalid []*Document `protobuf:"bytes,4,rep,name=invalid,proto3" json:"invalid,omitempty"`
+	// The documents that seem to run pods and were not placed, since validatord cannot tell what pods those are.
+	Unplaced []*Document `protobuf:"bytes,5,rep,name=unplaced,proto3" json:"unplaced,omitempty"`
+	// How many Pods were not placed because they have a node already, or have finished.
+	SettledPods   int32 `protobuf:"varint,6,opt,name=settled_pods,json=settledPods,proto3" json:"settled_pods,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -166,23 +181,50 @@ func (x *ExplainPlacementResponse) GetInvalid() []*Document {
 	return nil
 }
 
+func (x *ExplainPlacementResponse) GetUnplaced() []*Document {
+	if x != nil {
+		return x.Unplaced
+	}
+	return nil
+}
+
+func (x *ExplainPlacementResponse) GetSettledPods() int32 {
+	if x != nil {
+		return x.SettledPods
+	}
+	return 0
+}
+
 // Placement is the answer for one role of one job.
 type Placement struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Kind      string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	Name      string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Namespace *string                `protobuf:"bytes,3,opt,name=namespace,proto3,oneof" json:"namespace,omitempty"`
-	// Launcher, Worker, driver or executor.
+	// The name of a group of like pods, such as Worker or executor.
 	Role string `protobuf:"bytes,4,opt,name=role,proto3" json:"role,omitempty"`
-	Pods int32  `protobuf:"varint,5,opt,name=pods,proto3" json:"pods,omitempty"`
+	// It is 0 for a role that has no pods until it is scaled up.
+	Pods int32 `protobuf:"varint,5,opt,name=pods,proto3" json:"pods,omitempty"`
 	// Nothing given rules out one pod of the role on some candidate.
 	Feasible bool `protobuf:"varint,6,opt,name=feasible,proto3" json:"feasible,omitempty"`
-	// Those that fit come first, by weight.
+	// Those that fit come first, by weight. The others follow, the nearest to fitting first.
 	Candidates []*Candidate `protobuf:"bytes,7,rep,name=candidates,proto3" json:"candidates,omitempty"`
-	// Set when all of the job's pods cannot fit under the limits of the pools that admit them.
+	// Set when all of the job's pods cannot fit in the room that the candidates have left.
 	Shortfall *string `protobuf:"bytes,8,opt,name=shortfall,proto3,oneof" json:"shortfall,omitempty"`
 	// How many candidates were left out, past the limit.
-	Omitted       *int32 `protobuf:"varint,9,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
+	Omitted *int32 `protobuf:"varint,9,opt,name=omitted,proto3,oneof" json:"omitted,omitempty"`
+	// Why the role is not feasible: what rules out every candidate, or else what rules out the nearest.
+	Cause *string `protobuf:"bytes,10,opt,name=cause,proto3,oneof" json:"cause,omitempty"`
+	// Where the job starts.
+	Line int32 `protobuf:"varint,11,opt,name=line,proto3" json:"line,omitempty"`
+	// The file that holds the job. Only the command line sets this.
+	File *string `protobuf:"bytes,12,opt,name=file,proto3,oneof" json:"file,omitempty"`
+	// How many candidates fit, listed or not.
+	Fitting int32 `protobuf:"varint,13,opt,name=fitting,proto3" json:"fitting,omitempty"`
+	// The role has a pod on each node that admits it, as a DaemonSet does.
+	PerNode *bool `protobuf:"varint,14,opt,name=per_node,json=perNode,proto3,oneof" json:"per_node,omitempty"`
+	// What else may keep the pods waiting, such as a scheduling gate.
+	Notes         []string `protobuf:"bytes,15,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -280,7 +322,49 @@ func (x *Placement) GetOmitted() int32 {
 	return 0
 }
 
-// Candidate is a NodePool, Provisioner or Node, held against one role.
+func (x *Placement) GetCause() string {
+	if x != nil && x.Cause != nil {
+		return *x.Cause
+	}
+	return ""
+}
+
+func (x *Placement) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Placement) GetFile() string {
+	if x != nil && x.File != nil {
+		return *x.File
+	}
+	return ""
+}
+
+func (x *Placement) GetFitting() int32 {
+	if x != nil {
+		return x.Fitting
+	}
+	return 0
+}
+
+func (x *Placement) GetPerNode() bool {
+	if x != nil && x.PerNode != nil {
+		return *x.PerNode
+	}
+	return false
+}
+
+func (x *Placement) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+// Candidate is a NodePool, Provisioner or Node, with its answer for one role.
 type Candidate struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Kind   string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
@@ -288,7 +372,13 @@ type Candidate struct {
 	Weight *int32                 `protobuf:"varint,3,opt,name=weight,proto3,oneof" json:"weight,omitempty"`
 	Fits   bool                   `protobuf:"varint,4,opt,name=fits,proto3" json:"fits,omitempty"`
 	// Why it does not fit, naming both sides.
-	Reasons       []string `protobuf:"bytes,5,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	Reasons []string `protobuf:"bytes,5,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	// How many of the pool's instance types could hold the pod. It is set only where the types are known.
+	InstanceTypeCount *int32 `protobuf:"varint,6,opt,name=instance_type_count,json=instanceTypeCount,proto3,oneof" json:"instance_type_count,omitempty"`
+	// The smallest few of those types.
+	SmallestInstanceTypes []string `protobuf:"bytes,7,rep,name=smallest_instance_types,json=smallestInstanceTypes,proto3" json:"smallest_instance_types,omitempty"`
+	// What the answer "fits" rests on, such as a Kueue flavor, or a type that is not in the table.
+	Note          *string `protobuf:"bytes,8,opt,name=note,proto3,oneof" json:"note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -358,23 +448,47 @@ func (x *Candidate) GetReasons() []string {
 	return nil
 }
 
+func (x *Candidate) GetInstanceTypeCount() int32 {
+	if x != nil && x.InstanceTypeCount != nil {
+		return *x.InstanceTypeCount
+	}
+	return 0
+}
+
+func (x *Candidate) GetSmallestInstanceTypes() []string {
+	if x != nil {
+		return x.SmallestInstanceTypes
+	}
+	return nil
+}
+
+func (x *Candidate) GetNote() string {
+	if x != nil && x.Note != nil {
+		return *x.Note
+	}
+	return ""
+}
+
 var File_validatord_v1_placement_proto protoreflect.FileDescriptor
 
 const file_validatord_v1_placement_proto_rawDesc = "" +
 	"\n" +
-	"\x1dvalidatord/v1/placement.proto\x12\rvalidatord.v1\x1a\x1avalidatord/v1/object.proto\"\xc5\x01\n" +
+	"\x1dvalidatord/v1/placement.proto\x12\rvalidatord.v1\x1a\x1avalidatord/v1/object.proto\"\xe3\x01\n" +
 	"\x17ExplainPlacementRequest\x12\x1c\n" +
 	"\tmanifests\x18\x01 \x01(\fR\tmanifests\x12C\n" +
 	"\x0eunknown_fields\x18\x02 \x01(\x0e2\x1c.validatord.v1.UnknownFieldsR\runknownFields\x12\x18\n" +
 	"\adisable\x18\x03 \x03(\tR\adisable\x12-\n" +
-	"\x12kubernetes_version\x18\x04 \x01(\tR\x11kubernetesVersion\"\xb9\x01\n" +
+	"\x12kubernetes_version\x18\x04 \x01(\tR\x11kubernetesVersion\x12\x1c\n" +
+	"\tnamespace\x18\x05 \x01(\tR\tnamespace\"\x91\x02\n" +
 	"\x18ExplainPlacementResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x12\x1a\n" +
 	"\bfeasible\x18\x02 \x01(\bR\bfeasible\x128\n" +
 	"\n" +
 	"placements\x18\x03 \x03(\v2\x18.validatord.v1.PlacementR\n" +
 	"placements\x121\n" +
-	"\ainvalid\x18\x04 \x03(\v2\x17.validatord.v1.DocumentR\ainvalid\"\xbe\x02\n" +
+	"\ainvalid\x18\x04 \x03(\v2\x17.validatord.v1.DocumentR\ainvalid\x123\n" +
+	"\bunplaced\x18\x05 \x03(\v2\x17.validatord.v1.DocumentR\bunplaced\x12!\n" +
+	"\fsettled_pods\x18\x06 \x01(\x05R\vsettledPods\"\xf6\x03\n" +
 	"\tPlacement\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12!\n" +
@@ -386,20 +500,35 @@ const file_validatord_v1_placement_proto_rawDesc = "" +
 	"candidates\x18\a \x03(\v2\x18.validatord.v1.CandidateR\n" +
 	"candidates\x12!\n" +
 	"\tshortfall\x18\b \x01(\tH\x01R\tshortfall\x88\x01\x01\x12\x1d\n" +
-	"\aomitted\x18\t \x01(\x05H\x02R\aomitted\x88\x01\x01B\f\n" +
+	"\aomitted\x18\t \x01(\x05H\x02R\aomitted\x88\x01\x01\x12\x19\n" +
+	"\x05cause\x18\n" +
+	" \x01(\tH\x03R\x05cause\x88\x01\x01\x12\x12\n" +
+	"\x04line\x18\v \x01(\x05R\x04line\x12\x17\n" +
+	"\x04file\x18\f \x01(\tH\x04R\x04file\x88\x01\x01\x12\x18\n" +
+	"\afitting\x18\r \x01(\x05R\afitting\x12\x1e\n" +
+	"\bper_node\x18\x0e \x01(\bH\x05R\aperNode\x88\x01\x01\x12\x14\n" +
+	"\x05notes\x18\x0f \x03(\tR\x05notesB\f\n" +
 	"\n" +
 	"_namespaceB\f\n" +
 	"\n" +
 	"_shortfallB\n" +
 	"\n" +
-	"\b_omitted\"\x89\x01\n" +
+	"\b_omittedB\b\n" +
+	"\x06_causeB\a\n" +
+	"\x05_fileB\v\n" +
+	"\t_per_node\"\xb0\x02\n" +
 	"\tCandidate\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1b\n" +
 	"\x06weight\x18\x03 \x01(\x05H\x00R\x06weight\x88\x01\x01\x12\x12\n" +
 	"\x04fits\x18\x04 \x01(\bR\x04fits\x12\x18\n" +
-	"\areasons\x18\x05 \x03(\tR\areasonsB\t\n" +
-	"\a_weightBAZ?github.com/validatord/validatord/gen/validatord/v1;validatordv1b\x06proto3"
+	"\areasons\x18\x05 \x03(\tR\areasons\x123\n" +
+	"\x13instance_type_count\x18\x06 \x01(\x05H\x01R\x11instanceTypeCount\x88\x01\x01\x126\n" +
+	"\x17smallest_instance_types\x18\a \x03(\tR\x15smallestInstanceTypes\x12\x17\n" +
+	"\x04note\x18\b \x01(\tH\x02R\x04note\x88\x01\x01B\t\n" +
+	"\a_weightB\x16\n" +
+	"\x14_instance_type_countB\a\n" +
+	"\x05_noteBAZ?github.com/validatord/validatord/gen/validatord/v1;validatordv1b\x06proto3"
 
 var (
 	file_validatord_v1_placement_proto_rawDescOnce sync.Once
@@ -426,12 +555,13 @@ var file_validatord_v1_placement_proto_depIdxs = []int32{
 	4, // 0: validatord.v1.ExplainPlacementRequest.unknown_fields:type_name -> validatord.v1.UnknownFields
 	2, // 1: validatord.v1.ExplainPlacementResponse.placements:type_name -> validatord.v1.Placement
 	5, // 2: validatord.v1.ExplainPlacementResponse.invalid:type_name -> validatord.v1.Document
-	3, // 3: validatord.v1.Placement.candidates:type_name -> validatord.v1.Candidate
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	5, // 3: validatord.v1.ExplainPlacementResponse.unplaced:type_name -> validatord.v1.Document
+	3, // 4: validatord.v1.Placement.candidates:type_name -> validatord.v1.Candidate
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_validatord_v1_placement_proto_init() }

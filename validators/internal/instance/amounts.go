@@ -1,29 +1,31 @@
 package instance
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"sort"
 )
 
 // Amounts holds how much each type has of one resource.
 type Amounts struct {
-	ofRow []int64
+	// Of returns the amount of the type in a row.
+	Of func(row int) int64
 	// levels are the distinct amounts, rising. atLeast holds the types that reach each, and then an empty set.
 	levels  []int64
 	atLeast []Set
 }
 
 func newAmounts(t *Table, amountOf func(*Type) int64) *Amounts {
-	a := &Amounts{ofRow: make([]int64, len(t.types))}
+	a := &Amounts{Of: func(row int) int64 { return amountOf(&t.types[row]) }}
+	ofRow := make([]int64, len(t.types))
 	distinct := map[int64]bool{}
-	for row := range t.types {
-		a.ofRow[row] = amountOf(&t.types[row])
-		distinct[a.ofRow[row]] = true
+	for row := range ofRow {
+		ofRow[row] = a.Of(row)
+		distinct[ofRow[row]] = true
 	}
 	a.levels = slices.Sorted(maps.Keys(distinct))
 	a.atLeast = make([]Set, len(a.levels)+1)
-	for row, amount := range a.ofRow {
+	for row, amount := range ofRow {
 		a.AtLeast(amount).add(row)
 	}
 	for level := len(a.levels) - 1; level >= 0; level-- {
@@ -31,9 +33,6 @@ func newAmounts(t *Table, amountOf func(*Type) int64) *Amounts {
 	}
 	return a
 }
-
-// Of returns the amount of the type in a row.
-func (a *Amounts) Of(row int) int64 { return a.ofRow[row] }
 
 // AtLeast returns the types that have an amount or more. The set must not be changed.
 func (a *Amounts) AtLeast(amount int64) *Set {
@@ -48,24 +47,22 @@ func (a *Amounts) Over(amount int64) Set {
 	return types
 }
 
-// Least returns the row of a type with the least, among some that are not none.
+// Least returns the row of the first type with the least, among some that are not none.
 func (a *Amounts) Least(types *Set) int {
-	return slices.MinFunc(slices.Collect(types.Rows), func(x, y int) int {
-		return cmp.Compare(a.ofRow[x], a.ofRow[y])
+	level := sort.Search(len(a.atLeast), func(level int) bool {
+		below := *types
+		below.Remove(&a.atLeast[level])
+		return !below.Empty()
 	})
+	least := *types
+	least.Remove(&a.atLeast[level])
+	return least.First()
 }
 
 // Most returns the row of the last type with the most, among some that are not none.
 func (a *Amounts) Most(types *Set) int {
-	// It finds the first level that none of the types reaches.
-	above, _ := slices.BinarySearchFunc(a.atLeast, types, func(reaching Set, types *Set) int {
-		reaching.Keep(types)
-		if reaching.Empty() {
-			return 1
-		}
-		return -1
-	})
-	most := a.atLeast[above-1]
+	level := sort.Search(len(a.atLeast), func(level int) bool { return !a.atLeast[level].Overlaps(types) })
+	most := a.atLeast[level-1]
 	most.Keep(types)
 	return most.last()
 }

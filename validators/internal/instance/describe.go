@@ -67,10 +67,6 @@ func ReadDescribed(text []byte) ([]Type, error) {
 	if len(output.InstanceTypes) > MaxTypes {
 		return nil, fmt.Errorf("there are more than the limit of %d instance types", MaxTypes)
 	}
-	known := map[string]*Type{}
-	for row := range builtIn().types {
-		known[builtIn().Name(row)] = &builtIn().types[row]
-	}
 	var types []Type
 	for i, item := range output.InstanceTypes {
 		d, err := readDescription(item)
@@ -78,13 +74,23 @@ func ReadDescribed(text []byte) ([]Type, error) {
 			return nil, fmt.Errorf("InstanceTypes[%d] %w", i, err)
 		}
 		if d.architecture() != "" {
-			types = append(types, d.facts(known[d.InstanceType]))
+			types = append(types, d.facts(builtIn().named(d.InstanceType)))
 		}
 	}
 	if len(types) == 0 {
 		return nil, errors.New("InstanceTypes has no type that Karpenter can launch")
 	}
 	return types, nil
+}
+
+// named returns the type with a name, or nil.
+func (t *Table) named(typeName string) *Type {
+	// No name comes twice, so a name's position is its row.
+	row, has := t.indexOf(TypeKey).positions[typeName]
+	if !has {
+		return nil
+	}
+	return &t.types[row]
 }
 
 func readDescription(text []byte) (*described, error) {

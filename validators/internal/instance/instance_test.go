@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"flag"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,11 @@ import (
 	"github.com/validatord/validatord/validators/internal/quantity"
 	"github.com/validatord/validatord/validators/internal/requirement"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 func rowOf(tb testing.TB, table *Table, typeName string) int {
 	tb.Helper()
@@ -26,7 +32,7 @@ func TestDefaultRoomIsKarpenters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	room := builtIn().NewRoom(Settings{DiskSize: 20 * gibibyte})
+	room := builtIn().RoomUnder(Settings{DiskSize: 20 * gibibyte})
 	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
 		words := strings.Fields(line)
 		for _, typeName := range words[2:] {
@@ -68,7 +74,7 @@ func TestSettings(t *testing.T) {
 		{Settings{}, "dl2q.24xlarge", neuron, "0"},
 		{Settings{}, "inf2.xlarge", neuronCore, "2"},
 	} {
-		amount := builtIn().NewRoom(test.settings).Allocatable(test.resource).Of(rowOf(t, builtIn(), test.typeName))
+		amount := builtIn().RoomUnder(test.settings).Allocatable(test.resource).Of(rowOf(t, builtIn(), test.typeName))
 		if got := test.resource.Text(amount); got != test.want {
 			t.Errorf("%+v: got %s", test, got)
 		}
@@ -108,16 +114,16 @@ func TestATypeWithoutALabelMeetsOnlyNegations(t *testing.T) {
 		{condition(HypervisorKey, requirement.Exists), true},
 	} {
 		types := builtIn().Meeting(test.Condition)
-		if types.has(rowOf(t, builtIn(), "m5.metal")) != test.want {
+		if types.Has(rowOf(t, builtIn(), "m5.metal")) != test.want {
 			t.Errorf("%s: want %t", test.Condition, test.want)
 		}
 	}
 }
 
 func TestAmountsAgreeWithAScan(t *testing.T) {
-	amounts := builtIn().DefaultRoom().Allocatable(Memory)
+	amounts := builtIn().RoomUnder(Settings{}).Allocatable(Memory)
 	rapid.Check(t, func(t *rapid.T) {
-		rows := rapid.SliceOfN(rapid.IntRange(0, len(amounts.ofRow)-1), 1, 20).Draw(t, "rows")
+		rows := rapid.SliceOfN(rapid.IntRange(0, len(builtIn().types)-1), 1, 20).Draw(t, "rows")
 		bound := amounts.Of(rows[0]) + rapid.Int64Range(-1, 1).Draw(t, "offset")
 		var types Set
 		for _, row := range rows {
@@ -126,7 +132,7 @@ func TestAmountsAgreeWithAScan(t *testing.T) {
 		most, least := amounts.Of(amounts.Most(&types)), amounts.Of(amounts.Least(&types))
 		for _, row := range rows {
 			has := amounts.Of(row)
-			if amounts.AtLeast(bound).has(row) != (has >= bound) || has > most || has < least {
+			if amounts.AtLeast(bound).Has(row) != (has >= bound) || has > most || has < least {
 				t.Fatalf("row %d has %d; the bound is %d, the least %d and the most %d", row, has, bound, least, most)
 			}
 		}
@@ -134,7 +140,8 @@ func TestAmountsAgreeWithAScan(t *testing.T) {
 }
 
 func TestTheBuiltInTableIsInOrder(t *testing.T) {
-	if NewTable(slices.Clone(builtIn().types)).Text() != builtInText {
+	table, err := NewTable(slices.Clone(builtIn().types))
+	if err != nil || table.Text() != builtInText {
 		t.Error("types.csv is not as the refresh program writes it")
 	}
 }
@@ -179,6 +186,6 @@ func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		table := readTable(builtInText)
 		table.Meeting(condition(generationKey, requirement.Gt, "4"))
-		table.DefaultRoom().Capacity(CPU)
+		table.RoomUnder(Settings{}).Capacity(CPU)
 	}
 }

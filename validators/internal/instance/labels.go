@@ -44,6 +44,9 @@ func Decides(key string) bool {
 	return slices.Contains(factKeys[:], key) || slices.Contains(nameKeys[:], key)
 }
 
+// Keys returns the keys of all the labels that an instance type decides.
+func Keys() []string { return slices.Concat(factKeys[:], nameKeys[:]) }
+
 // labelInName returns what a name such as c7i-flex.large or u-6tb1.56xlarge says of one of the nameKeys, or "".
 func labelInName(typeName, key string) string {
 	family, size, _ := strings.Cut(typeName, ".")
@@ -117,7 +120,7 @@ func (t *Table) Meeting(condition requirement.Condition) Set {
 		}
 	}
 	for row, position := range x.ofRow {
-		if allowed.has(int(position)) {
+		if allowed.Has(int(position)) {
 			types.add(row)
 		}
 	}
@@ -130,22 +133,25 @@ func (t *Table) Has(key, value string) bool {
 	return has
 }
 
-// Values returns the distinct values that some types have for a label, up to a number of them.
-func (t *Table) Values(types *Set, key string, most int) []string {
+// Values returns the distinct values that the table has for a label. They must not be changed.
+func (t *Table) Values(key string) []string { return t.indexOf(key).values }
+
+// CountValues counts the distinct values that some types have for a label, until there are enough.
+// It also returns how many types it looked at.
+func (t *Table) CountValues(types *Set, key string, enough int) (count, looked int) {
 	x := t.indexOf(key)
 	var seen Set
-	var values []string
 	for row := range types.Rows {
-		position := int(x.ofRow[row])
-		if len(values) == most {
+		if count >= enough {
 			break
 		}
-		if !seen.has(position) && x.values[position] != "" {
+		looked++
+		if position := int(x.ofRow[row]); !seen.Has(position) && x.values[position] != "" {
 			seen.add(position)
-			values = append(values, x.values[position])
+			count++
 		}
 	}
-	return values
+	return count, looked
 }
 
 // Unlisted is a type or a family that requirements name, and that the table does not have. It may be newer.
@@ -187,4 +193,21 @@ func (u Unlisted) MayMeet(conditions requirement.Conditions) bool {
 		}
 	}
 	return true
+}
+
+// MeetingAll returns the types that meet all conditions on the labels that they decide.
+// If there are none, it also returns the condition that ruled out the last of them.
+func (t *Table) MeetingAll(conditions requirement.Conditions) (types Set, emptiedBy *requirement.Condition) {
+	types = t.all
+	for i := range conditions {
+		if !Decides(conditions[i].Key) {
+			continue
+		}
+		meeting := t.Meeting(conditions[i])
+		types.Keep(&meeting)
+		if types.Empty() {
+			return types, &conditions[i]
+		}
+	}
+	return types, nil
 }

@@ -44,8 +44,8 @@ func ResourceNamed(name string) (Resource, bool) {
 }
 
 const (
-	// largest is above any real amount, and low enough that sums of thousands of amounts do not overflow.
-	largest = 1 << 50
+	// Largest is above any real amount, and low enough that sums do not overflow.
+	Largest = 1 << 50
 	// Unknown is an amount that meets any request and any limit.
 	Unknown = 1 << 62
 
@@ -55,11 +55,11 @@ const (
 
 // AmountOf turns a quantity into an amount of the resource, rounded up.
 func (r Resource) AmountOf(q quantity.Quantity) int64 {
-	if size := q.AsApproximateFloat64(); math.Abs(size) > largest {
-		return int64(math.Copysign(largest, size))
+	if size := q.AsApproximateFloat64(); math.Abs(size) > Largest {
+		return int64(math.Copysign(Largest, size))
 	}
 	if r == CPU {
-		return min(q.MilliValue(), largest)
+		return min(q.MilliValue(), Largest)
 	}
 	return q.Value()
 }
@@ -131,7 +131,7 @@ func (s *Settings) capacity(t *Type, r Resource) int64 {
 		}
 		return pods
 	case efa:
-		return s.EFAs.or(t.number(efas))
+		return min(s.EFAs.or(Largest), t.number(efas))
 	case podENI:
 		return t.number(podENIs)
 	case neuronCore:
@@ -220,8 +220,15 @@ type Room struct {
 	capacity, allocatable [ResourceCount]func() *Amounts
 }
 
-// NewRoom returns the room that the table's types have under some settings.
-func (t *Table) NewRoom(s Settings) *Room {
+// RoomUnder returns the room that the table's types have under some settings.
+func (t *Table) RoomUnder(s Settings) *Room {
+	if s == (Settings{}) {
+		return t.defaultRoom
+	}
+	return t.newRoom(s)
+}
+
+func (t *Table) newRoom(s Settings) *Room {
 	room := new(Room)
 	for r := range ResourceCount {
 		room.capacity[r] = sync.OnceValue(func() *Amounts {
@@ -234,9 +241,6 @@ func (t *Table) NewRoom(s Settings) *Room {
 	}
 	return room
 }
-
-// DefaultRoom returns the room under a node class that is not given.
-func (t *Table) DefaultRoom() *Room { return t.defaultRoom }
 
 // Capacity returns how much of a resource each type has, as a pool's limits count it.
 func (room *Room) Capacity(r Resource) *Amounts { return room.capacity[r]() }

@@ -13,7 +13,8 @@ type Set [MaxTypes / 64]uint64
 
 func (s *Set) add(row int) { s[row/64] |= 1 << (row % 64) }
 
-func (s *Set) has(row int) bool { return s[row/64]&(1<<(row%64)) != 0 }
+// Has reports whether the type in a row is in the set.
+func (s *Set) Has(row int) bool { return s[row/64]&(1<<(row%64)) != 0 }
 
 // Keep removes the types that the other set does not have.
 func (s *Set) Keep(other *Set) {
@@ -57,6 +58,24 @@ func (s *Set) Rows(yield func(int) bool) {
 			}
 		}
 	}
+}
+
+// Overlaps reports whether the two sets share a type.
+func (s *Set) Overlaps(other *Set) bool {
+	for i := range s {
+		if s[i]&other[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// First returns the row of the smallest type, or -1.
+func (s *Set) First() int {
+	for row := range s.Rows {
+		return row
+	}
+	return -1
 }
 
 // last returns the row of the largest type, or -1.

@@ -7,6 +7,7 @@ package instance
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,14 +108,17 @@ func newTable(types []Type) *Table {
 	for row := range types {
 		t.all.add(row)
 	}
-	t.defaultRoom = t.NewRoom(Settings{})
+	t.defaultRoom = t.newRoom(Settings{})
 	return t
 }
 
-// NewTable makes a table of at most MaxTypes types. Of those that share a name, the first stays.
-func NewTable(types []Type) *Table {
+// NewTable makes a table. Of types that share a name, the first stays.
+func NewTable(types []Type) (*Table, error) {
 	slices.SortStableFunc(types, func(a, b Type) int { return cmp.Compare(a[name], b[name]) })
 	types = slices.CompactFunc(types, func(a, b Type) bool { return a[name] == b[name] })
+	if len(types) == 0 || len(types) > MaxTypes {
+		return nil, fmt.Errorf("there are %d instance types; give from 1 to %d", len(types), MaxTypes)
+	}
 	// A machine with a device comes after all those with none: it is seldom what a pod that needs none would get.
 	devices := func(t *Type) int64 { return t.number(gpuCount) + t.number(acceleratorCount) }
 	slices.SortStableFunc(types, func(a, b Type) int {
@@ -124,14 +128,11 @@ func NewTable(types []Type) *Table {
 			cmp.Compare(a.number(memoryMiB), b.number(memoryMiB)),
 		)
 	})
-	return newTable(types)
+	return newTable(types), nil
 }
 
 // Types returns the rows of the table.
 func (t *Table) Types() []Type { return t.types }
-
-// All returns the set of every type.
-func (t *Table) All() Set { return t.all }
 
 // Name returns the name of the type in a row.
 func (t *Table) Name(row int) string { return t.types[row][name] }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/validatord/validatord/validators/internal/demand"
+	"github.com/validatord/validatord/validators/internal/instance"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/meta"
 	"github.com/validatord/validatord/validators/internal/placement"
@@ -21,9 +22,12 @@ type Input[O meta.Object] struct {
 	Namespace        meta.Namespace
 	// Limits bound the reading of a document that stands inside a string.
 	Limits manifest.Limits
+	// InstanceTypes are the caller's own, or nil for the built-in ones.
+	InstanceTypes *instance.Table
 }
 
-// Facts are what the rules of a kind tell the checks across objects. Functions are called only if the object is valid.
+// Facts are what the rules of a kind tell the checks across objects. Functions are called only if the object is valid,
+// but for Supply, which is also called on any object that was read from a cluster.
 type Facts struct {
 	// Roles are the groups of like pods that the object runs, those with no pod yet included.
 	Roles []pod.Role
@@ -50,6 +54,7 @@ func RulesOf[O meta.Object](validate func(Input[O]) Facts) Rules {
 		previous, _ := in.Previous.(O)
 		return validate(Input[O]{
 			Root: in.Root, Object: object, Previous: previous, Namespace: in.Namespace, Limits: in.Limits,
+			InstanceTypes: in.InstanceTypes,
 		})
 	}}
 }

@@ -2,140 +2,157 @@ package placement
 
 import (
 	"slices"
+	"strings"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/internal/display"
-	"github.com/validatord/validatord/validators/internal/pod"
+	"github.com/validatord/validatord/validators/internal/instance"
 	"github.com/validatord/validatord/validators/internal/quantity"
 	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
-// demand is what a role's pods ask of a node, worked out once for all candidates.
+// demand is what a role's pods ask of a node, once Kueue has added its part. It is worked out once for all places.
 type demand struct {
-	pod.Role
-	// requests holds only those above zero.
-	requests quantity.List
-	// terms are alternatives. Each includes the node selector.
-	terms       []term
-	tolerations map[toleration]bool
-	// unprovisionable says why Karpenter passes over the pod, if it does.
-	unprovisionable string
+	*role
+	// flavors names those of Kueue's that were applied.
+	flavors []string
+	// refusal says why Kueue never admits the role, if so.
+	refusal   string
+	tolerated tolerations
+
+	// nodeSelector and nodeTerms are for nodes.
+	nodeSelector requirement.Conditions
+	nodeTerms    []requirement.Term
+
+	// poolTerms are alternatives, of which there is at least one. Each includes the node selector.
+	poolTerms []poolTerm
+	// ownKeys are the labels that the role selects on, and that Karpenter may keep to itself.
+	ownKeys []string
+	// wants holds the requests that instance types can meet, and exotic the others.
+	wants  amounts
+	exotic quantity.List
 }
 
-type term struct {
-	// written is for nodes, and normalized for Karpenter.
-	written, normalized, fields requirement.Conditions
-	// void marks an empty term, which no node matches.
-	void bool
+type amounts [instance.ResourceCount]int64
+
+type poolTerm struct {
+	// conditions have normalised keys.
+	conditions requirement.Conditions
+	// isEmpty marks a term that no node matches.
+	isEmpty bool
+	// types and unlisted are the instance types that meet the conditions, in the table and outside it.
+	types    instance.Set
+	unlisted []instance.Unlisted
 }
 
-// toleration is a toleration with "" for any key or effect.
+// newDemand applies flavors to a role. The result is incomplete if the meter has run out.
+func (c *Cluster) newDemand(m *meter, r *role, flavors []namedFlavor) *demand {
+	d := &demand{role: r, tolerated: tolerations{}}
+	d.tolerated.add(r.tolerations)
+	selector := requirement.FromLabels(r.selector)
+	for _, flavor := range flavors {
+		m.spend(stepsPerKeptValue * flavor.size())
+		d.flavors = append(d.flavors, flavor.name)
+		d.tolerated.add(flavor.Tolerations)
+		selector = append(selector, requirement.FromLabels(flavor.NodeLabels)...)
+	}
+	d.nodeSelector = requirement.Combine(selector)
+	for _, written := range r.affinity {
+		d.nodeTerms = append(d.nodeTerms, requirement.NewTerm(written))
+		c.addPoolTerm(m, d, selector, written)
+	}
+	if len(r.affinity) == 0 {
+		c.addPoolTerm(m, d, selector, nil)
+	}
+	d.ownKeys = slices.Compact(slices.Sorted(slices.Values(d.ownKeys)))
+	c.sortRequests(d)
+	return d
+}
+
+func (c *Cluster) addPoolTerm(m *meter, d *demand, selector []requirement.Requirement, term *kubev1.NodeSelectorTerm) {
+	if !m.spend(stepsPerKeptObject + stepsPerKeptValue*len(selector)) {
+		return
+	}
+	expressions := requirement.FromExpressions(term.GetMatchExpressions())
+	t := poolTerm{
+		conditions: requirement.Combine(Normalize(slices.Concat(selector, expressions))),
+		isEmpty:    term != nil && len(expressions)+len(term.GetMatchFields()) == 0,
+	}
+	for _, condition := range t.conditions {
+		if condition.Key == HostnameKey || strings.Contains(condition.Key, "karpenter.") {
+			d.ownKeys = append(d.ownKeys, condition.Key)
+		}
+	}
+	c.findTypes(m, &t)
+	d.poolTerms = append(d.poolTerms, t)
+}
+
+func (c *Cluster) findTypes(m *meter, t *poolTerm) {
+	if c.table != nil {
+		t.types, t.unlisted = c.typesMeeting(m, t.conditions), c.table.UnlistedIn(t.conditions)
+	}
+}
+
+// sortRequests leaves out what a NodeOverlay may supply, since that rules nothing out.
+func (c *Cluster) sortRequests(d *demand) {
+	d.wants[instance.Pods] = 1
+	for _, request := range d.requests {
+		resource, known := instance.ResourceNamed(request.Name)
+		switch {
+		case known && resource <= instance.Pods:
+			d.wants[resource] = resource.AmountOf(request.Quantity)
+		case c.extraResources[request.Name], request.Name == windowsAddress:
+		case known:
+			d.wants[resource] = resource.AmountOf(request.Quantity)
+		default:
+			d.exotic = append(d.exotic, request)
+		}
+	}
+}
+
+// windowsAddress is a resource that EKS adds to each Windows pod, and that each Windows node has.
+const windowsAddress = "vpc.amazonaws.com/PrivateIPv4Address"
+
+// tolerations is a set, in which "" stands for any key or effect.
+type tolerations map[toleration]bool
+
 type toleration struct {
 	key, value, effect string
 	anyValue           bool
 }
 
-func newDemand(role pod.Role) *demand {
-	spec := role.Pod.Spec
-	d := &demand{Role: role, requests: pod.Requests(spec), tolerations: map[toleration]bool{}}
-	d.requests = slices.DeleteFunc(d.requests, func(request quantity.Amount) bool { return request.Quantity.Sign() <= 0 })
-	for _, t := range spec.GetTolerations() {
-		d.tolerations[toleration{t.GetKey(), t.GetValue(), t.GetEffect(), t.GetOperator() == "Exists"}] = true
-	}
-	selector := requirement.FromLabels(spec.GetNodeSelector())
-	for _, written := range pod.RequiredTerms(spec) {
-		d.addTerm(selector, written)
-	}
-	if len(d.terms) == 0 {
-		d.addTerm(selector, nil)
-	}
-	if spec.GetNodeName() != "" {
-		d.unprovisionable = "names its node"
-	}
-	return d
-}
-
-func (d *demand) addTerm(selector []requirement.Requirement, written *kubev1.NodeSelectorTerm) {
-	all := slices.Concat(selector, requirement.FromExpressions(written.GetMatchExpressions()))
-	t := term{
-		written: requirement.Combine(all), normalized: requirement.Combine(Normalize(all)),
-		fields: requirement.Combine(requirement.FromExpressions(written.GetMatchFields())),
-		void:   written != nil && len(written.GetMatchExpressions())+len(written.GetMatchFields()) == 0,
-	}
-	if _, byHost := t.written.Get(HostnameKey); byHost {
-		d.unprovisionable = "selects on " + HostnameKey
-	} else if len(t.fields) > 0 {
-		d.unprovisionable = "selects with matchFields"
-	}
-	d.terms = append(d.terms, t)
-}
-
-// sizeOf returns how many terms a role has, and about how many steps it takes to go through them once.
-func sizeOf(role pod.Role) (terms, steps int64) {
-	spec := role.Pod.Spec
-	terms = int64(max(len(pod.RequiredTerms(spec)), 1))
-	steps = terms * int64(len(spec.GetNodeSelector())+1)
-	for _, t := range pod.RequiredTerms(spec) {
-		for _, e := range slices.Concat(t.GetMatchExpressions(), t.GetMatchFields()) {
-			steps += int64(len(e.GetValues()) + 1)
+func (all tolerations) add(written []*kubev1.Toleration) {
+	for _, t := range written {
+		// A comparison, which newer releases allow, may hold for any value that we are shown.
+		if operator := t.GetOperator(); operator == "" || operator == "Equal" {
+			all[toleration{key: t.GetKey(), value: t.GetValue(), effect: t.GetEffect()}] = true
+		} else {
+			all[toleration{key: t.GetKey(), effect: t.GetEffect(), anyValue: true}] = true
 		}
 	}
-	for _, c := range slices.Concat(spec.GetContainers(), spec.GetInitContainers()) {
-		steps += int64(len(c.GetResources().GetRequests()) + len(c.GetResources().GetLimits()))
-	}
-	return terms, steps
 }
 
-func (d *demand) tolerates(key, value, effect string) bool {
-	for _, e := range [...]string{effect, ""} {
-		if d.tolerations[toleration{key, value, e, false}] || d.tolerations[toleration{key, "", e, true}] || d.tolerations[toleration{"", "", e, true}] {
+func (all tolerations) cover(key, value, effect string) bool {
+	for _, effect := range [...]string{effect, ""} {
+		if all[toleration{key, value, effect, false}] ||
+			all[toleration{key, "", effect, true}] ||
+			all[toleration{"", "", effect, true}] {
 			return true
 		}
 	}
 	return false
 }
 
-func (d *demand) checkTaints(v *verdict, place *Place) {
-	for _, taint := range place.taints {
-		key, value, effect := taint.GetKey(), taint.GetValue(), taint.GetEffect()
-		if (effect == "NoSchedule" || effect == "NoExecute") && !d.tolerates(key, value, effect) && v.fail() {
-			if value != "" {
-				key += "=" + value
-			}
-			v.because("%s has the taint %s:%s; %s does not tolerate it", place, key, effect, d.Name)
-		}
-	}
+// keptOffBy reports whether a taint keeps pods with these tolerations off a node.
+func (all tolerations) keptOffBy(taint Taint) bool {
+	effect := taint.GetEffect()
+	return (effect == "NoSchedule" || effect == "NoExecute") && !all.cover(taint.GetKey(), taint.GetValue(), effect)
 }
 
-// checkTerms passes if any term does. Otherwise it gives the reasons of each.
-func (d *demand) checkTerms(v *verdict, check func(*verdict, *term)) {
-	for i := range d.terms {
-		var trial verdict
-		if check(&trial, &d.terms[i]); !trial.failed {
-			return
-		}
+func taintText(taint Taint) string {
+	text := display.Clip(taint.GetKey(), 100)
+	if taint.GetValue() != "" {
+		text += "=" + display.Clip(taint.GetValue(), 100)
 	}
-	for i := 0; i < len(d.terms) && v.fail(); i++ {
-		check(v, &d.terms[i])
-	}
-}
-
-const maxReasons = 8
-
-// verdict gathers why a candidate does not fit. Most are never shown, so words are made only on request.
-type verdict struct {
-	explains, failed bool
-	reasons          []string
-}
-
-// fail records a failure, and returns whether a reason is wanted for it.
-func (v *verdict) fail() bool {
-	v.failed = true
-	return v.explains && len(v.reasons) < maxReasons
-}
-
-func (v *verdict) because(format string, args ...any) {
-	if reason := display.Sprintf(format, args...); !slices.Contains(v.reasons, reason) {
-		v.reasons = append(v.reasons, reason)
-	}
+	return text + ":" + taint.GetEffect()
 }

@@ -7,56 +7,102 @@ import (
 	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
-// NodePlace returns the place that a Node is.
-func NodePlace(node *kubev1.Node) *Place {
-	amounts := node.GetStatus().GetAllocatable()
-	if len(amounts) == 0 {
-		amounts = node.GetStatus().GetCapacity()
-	}
-	name := node.GetMetadata().GetName()
-	place := &Place{
-		kind: "Node", name: name, room: quantity.ListOf(amounts), cordoned: node.GetSpec().GetUnschedulable(),
-		labels: node.GetMetadata().GetLabels(), fields: map[string]string{requirement.NodeNameField: name},
-	}
-	for _, taint := range node.GetSpec().GetTaints() {
-		place.taints = append(place.taints, taint)
-	}
-	place.size = int64(len(place.taints))
-	return place
+const podsResource = "pods"
+
+type node struct {
+	labels   map[string]string
+	cordoned bool
+	// spare is what DaemonSets leave of the node's room.
+	spare quantity.List
 }
 
-// checkNode decides as kube-scheduler's filters do, for a node with no other pod.
-func (d *demand) checkNode(v *verdict, place *Place) {
-	switch named := d.Pod.Spec.GetNodeName(); {
-	case named == "":
-		if place.cordoned && !d.tolerates("node.kubernetes.io/unschedulable", "", "NoSchedule") && v.fail() {
-			v.because("%s is cordoned; %s does not tolerate that", place, d.Name)
-		}
-		d.checkTaints(v, place)
-	case named != place.name && v.fail():
-		v.because("%s names node %q; this is %s", d.Name, named, place)
+// NodePlace returns the place that a Node is.
+func NodePlace(object *kubev1.Node) *Place {
+	amounts := object.GetStatus().GetAllocatable()
+	if len(amounts) == 0 {
+		amounts = object.GetStatus().GetCapacity()
 	}
-	d.checkTerms(v, func(v *verdict, t *term) {
-		if t.void && v.fail() {
-			v.because("%s has an empty affinity term; neither %s nor any other node matches that", d.Name, place)
-		}
-		if unmet := t.written.FirstUnmet(place.labels); unmet != nil && v.fail() {
-			v.because("%s selects %s; %s has %s", d.Name, unmet, place, requirement.Has(place.labels, unmet.Key))
-		}
-		if unmet := t.fields.FirstUnmet(place.fields); unmet != nil && v.fail() {
-			v.because("%s selects %s; this is %s", d.Name, unmet, place)
-		}
-	})
+	return &Place{
+		kind: "Node", name: object.GetMetadata().GetName(),
+		taints: Taints(object.GetSpec().GetTaints()), room: quantity.ListOf(amounts),
+		node: &node{labels: object.GetMetadata().GetLabels(), cordoned: object.GetSpec().GetUnschedulable()},
+	}
+}
+
+// checkNode decides as kube-scheduler's filters do, for a node that runs only its DaemonSets.
+func (d *demand) checkNode(v *verdict, place *Place) {
+	d.checkNodeAdmits(v, place)
+	room := place.node.spare
+	if d.isDaemon {
+		room = place.room
+	}
 	for _, request := range d.requests {
 		name, wants := request.Name, request.Quantity
+		has, known := room.Get(name)
 		// A node that lists its resources has no device that it leaves out.
-		has, known := place.room.Get(name)
-		known = known || len(place.room) > 0 && (pod.IsExtended(name) || pod.IsHugePages(name))
-		if known && quantity.Less(has, wants) && v.fail() {
-			v.because("%s requests %s of %s; %s has %s allocatable", d.Name, quantity.Text(wants), name, place, quantity.Text(has))
+		known = known || len(room) > 0 && (pod.IsExtended(name) || pod.IsHugePages(name))
+		if !known || !quantity.Less(has, wants) {
+			continue
+		}
+		if v.fail(shortOf(has.AsApproximateFloat64(), wants.AsApproximateFloat64())) {
+			v.because("%s requests %s of %s; %s has %s", d.name, quantity.Text(wants), name, place, place.has(name, has))
 		}
 	}
-	if pods, known := place.room.Get("pods"); known && pods.Sign() <= 0 && v.fail() {
-		v.because("%s is a pod; %s has room for none", d.Name, place)
+	if pods, known := room.Get(podsResource); known && pods.Sign() <= 0 && v.fail(tooSmall) {
+		v.because("%s is a pod; %s has room for none", d.name, place)
+	}
+}
+
+// has says what a node has of a resource.
+func (p *Place) has(name string, spare quantity.Quantity) string {
+	allocatable, _ := p.room.Get(name)
+	text := quantity.Text(allocatable) + " allocatable"
+	if quantity.Less(spare, allocatable) {
+		text += ", of which DaemonSets leave " + quantity.Text(quantity.Max(spare, quantity.Count(0)))
+	}
+	return text
+}
+
+// checkNodeAdmits checks all but the node's resources.
+func (d *demand) checkNodeAdmits(v *verdict, place *Place) {
+	labels := place.node.labels
+	v.spend(len(d.nodeSelector))
+	for _, term := range d.nodeTerms {
+		v.spend(1 + len(term.Labels) + len(term.Fields))
+	}
+	if unmet := d.nodeSelector.FirstUnmet(labels); unmet != nil {
+		d.missNode(v, place, requirement.Miss{Condition: unmet})
+	}
+	if miss, matches := requirement.MatchAny(d.nodeTerms, place.name, labels); !matches {
+		d.missNode(v, place, miss)
+	}
+	if d.nodeName != "" {
+		// Such a pod goes around the scheduler.
+		if d.nodeName != place.name && v.fail(hopeless) {
+			v.because("%s names node %q; this is %s", d.name, d.nodeName, place)
+		}
+		return
+	}
+	keptOff := place.node.cordoned && !d.tolerated.cover("node.kubernetes.io/unschedulable", "", "NoSchedule")
+	if keptOff && v.fail(unready) {
+		v.because("%s is cordoned; %s does not tolerate that", place, d.name)
+	}
+	d.checkTaints(v, place)
+}
+
+func (d *demand) missNode(v *verdict, place *Place, miss requirement.Miss) {
+	distance := mislabeled
+	if miss.OnName {
+		distance = hopeless
+	}
+	switch {
+	case !v.fail(distance):
+	case miss.Condition == nil:
+		v.because("%s has an empty affinity term; neither %s nor any other node matches that", d.name, place)
+	case miss.OnName:
+		v.because("%s selects %s; this is %s", d.name, miss.Condition, place)
+	default:
+		has := requirement.Has(place.node.labels, miss.Condition.Key)
+		v.because("%s selects %s; %s has %s", d.name, miss.Condition, place, has)
 	}
 }

@@ -1,146 +1,196 @@
 package placement
 
 import (
+	"cmp"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/validatord/validatord/internal/display"
-	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/quantity"
 	"github.com/validatord/validatord/validators/internal/report"
 	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
-// Pool is what a NodePool or a Provisioner offers to pods.
-type Pool struct {
-	Weight *int32
-	// Requirements include the labels, and those that Karpenter adds. Their keys are normalised.
-	Requirements []requirement.Requirement
-	// MinValues holds, by key, how many values must stay possible.
-	MinValues map[string]int
-	Taints    []Taint
-	Limits    quantity.List
-	// Static pools keep a fixed number of nodes.
-	Static bool
-	// LeavesOpen reports whether the pool's nodes get a label that the pool need not declare.
-	LeavesOpen func(key string) bool
-}
-
-// Taint is a taint in any of the protos.
-type Taint interface {
-	GetKey() string
-	GetValue() string
-	GetEffect() string
+type pool struct {
+	Pool
+	offers requirement.Conditions
+	// class is the pool's node class, or what stands in for it. It offers nothing if there is neither.
+	class *NodeClass
+	// machines is nil if the pool's instance types are not known.
+	machines *machines
 }
 
 // PoolPlace returns the place that a NodePool or a Provisioner is.
-func PoolPlace(kind, name string, pool Pool) *Place {
-	place := &Place{
-		kind: kind, name: name, weight: pool.Weight, taints: pool.Taints, room: pool.Limits,
-		pool: &pool, offers: requirement.Combine(pool.Requirements),
+func PoolPlace(kind, name string, offer Pool) *Place {
+	p := &pool{Pool: offer, offers: requirement.Combine(offer.Requirements), class: new(NodeClass)}
+	p.Requirements = nil
+	return &Place{
+		kind: kind, name: name, weight: offer.Weight, taints: offer.Taints,
+		room: without(offer.Limits, offer.Used), pool: p,
 	}
-	for _, r := range pool.Requirements {
-		place.size += int64(len(r.Values))
-	}
-	place.size += int64(len(pool.Taints))
-	return place
 }
 
 // checkPool decides as Karpenter's scheduler does.
 func (d *demand) checkPool(v *verdict, place *Place) {
-	if place.pool.Static && v.fail() {
-		v.because("%s is static and never grows for a pod; only its present nodes can serve %s", place, d.Name)
+	// Karpenter launches no node for a DaemonSet, whose pods go to those that are launched for others.
+	if !d.perNode {
+		d.checkLaunch(v, place)
 	}
-	if d.unprovisionable != "" && v.fail() {
-		v.because("%s %s; Karpenter launches no node from %s for such a pod", d.Name, d.unprovisionable, place)
+	// One term must pass. If none does, each gives its reasons, and the nearest counts.
+	nearest, before := math.Inf(1), len(v.reasons)
+	for i := range d.poolTerms {
+		trial := verdict{meter: v.meter, explains: v.explains, reasons: v.reasons}
+		d.checkTerm(&trial, place, &d.poolTerms[i])
+		nearest, v.reasons = min(nearest, trial.distance), trial.reasons
+		if trial.fits() {
+			v.types.Join(&trial.types)
+			v.unlisted = cmp.Or(v.unlisted, trial.unlisted)
+		}
+		if v.err != nil {
+			break
+		}
 	}
+	if nearest == 0 {
+		v.reasons = v.reasons[:before]
+	}
+	v.distance += nearest
 	d.checkTaints(v, place)
-	if v.failed && !v.explains {
-		return
+}
+
+// checkLaunch checks that Karpenter would launch a node for the pod at all.
+func (d *demand) checkLaunch(v *verdict, place *Place) {
+	p := place.pool
+	if p.Static && v.fail(hopeless) {
+		v.because("%s is static and never grows for a pod; only its present nodes can serve %s", place, d.name)
 	}
-	d.checkTerms(v, func(v *verdict, t *term) {
-		for _, wanted := range t.normalized {
-			d.checkCondition(v, place, wanted)
-		}
-		d.checkInstance(v, place, t)
-	})
-	for _, request := range d.requests {
-		name, wants := request.Name, request.Quantity
-		if limit, capped := place.room.Get(name); capped && quantity.Less(limit, wants) && v.fail() {
-			v.because("%s requests %s of %s; %s is limited to %s", d.Name, quantity.Text(wants), name, place, quantity.Text(limit))
-		}
+	if p.class.Unready != "" && v.fail(unready) {
+		v.because("EC2NodeClass %q %s, so %s launches no node for %s", p.ClassName, p.class.Unready, place, d.name)
 	}
-	if nodes, capped := place.room.Get("nodes"); capped && nodes.Sign() <= 0 && v.fail() {
-		v.because("%s needs a node; %s is limited to none", d.Name, place)
+	if p.Unready != "" && p.class.Unready == "" && v.fail(unready) {
+		v.because("%s %s, so it launches no node for %s", place, p.Unready, d.name)
+	}
+	if nodes, capped := place.room.Get("nodes"); capped && nodes.Sign() <= 0 && v.fail(unready) {
+		v.because("%s needs a node; %s", d.name, place.limit("nodes"))
+	}
+	v.spend(len(d.ownKeys) + len(d.nodeTerms))
+	const passedOver = "; Karpenter launches no node from %s for such a pod"
+	restricted := slices.IndexFunc(d.ownKeys, p.Restricts)
+	byField := slices.ContainsFunc(d.nodeTerms, func(t requirement.Term) bool { return len(t.Fields) > 0 })
+	switch {
+	case d.nodeName == "" && restricted < 0 && !byField, !v.fail(hopeless):
+	case d.nodeName != "":
+		v.because("%s names its node"+passedOver, d.name, place)
+	case byField:
+		v.because("%s selects with matchFields"+passedOver, d.name, place)
+	default:
+		v.because("%s selects on the restricted label %q"+passedOver, d.name, d.ownKeys[restricted], place)
 	}
 }
 
+func (d *demand) checkTerm(v *verdict, place *Place, t *poolTerm) {
+	d.checkLabels(v, place, t)
+	if place.pool.machines != nil {
+		d.checkMachines(v, place, t)
+	} else {
+		d.checkLimits(v, place)
+	}
+}
+
+func (d *demand) checkLabels(v *verdict, place *Place, t *poolTerm) {
+	v.spend(stepsPerCheck)
+	if t.isEmpty && v.fail(mislabeled) {
+		v.because("%s has an empty affinity term, which no node of %s matches", d.name, place)
+	}
+	for _, wanted := range t.conditions {
+		d.checkCondition(v, place, wanted)
+	}
+}
+
+// declares reports whether the pool's nodes can have a label.
+func (p *pool) declares(key string) bool {
+	_, declared := p.offers.Get(key)
+	return declared || p.LeavesOpen(key)
+}
+
 func (d *demand) checkCondition(v *verdict, place *Place, wanted requirement.Condition) {
-	offered, declared := place.offers.Get(wanted.Key)
+	offered, declared := place.pool.offers.Get(wanted.Key)
+	ofClass, classDecides := place.pool.class.Offers.Get(wanted.Key)
+	if !v.spend(stepsPerCondition + wanted.Size() + offered.Size()/4 + ofClass.Size()/4) {
+		return
+	}
 	if !declared && !wanted.Negative() && !place.pool.LeavesOpen(wanted.Key) {
-		if v.fail() {
-			v.because("%s selects %s; %s declares no label %q%s", d.Name, wanted, place, wanted.Key, place.nearKey(wanted.Key))
+		if v.fail(mislabeled) {
+			hint := place.nearKey(v.meter, wanted.Key, "it")
+			v.because("%s selects %s; %s declares no label %q%s", d.name, wanted, place, wanted.Key, hint)
 		}
 		return
 	}
 	both := requirement.Intersect(wanted.Set, offered.Set)
+	if declared && both.Count() == 0 && (!wanted.Negative() || !offered.Negative()) {
+		if v.fail(mislabeled) {
+			v.because("%s selects %s; %s offers %s", d.name, wanted, place, offered)
+		}
+		return
+	}
+	if classDecides {
+		both = requirement.Intersect(both, ofClass.Set)
+	}
 	switch least := place.pool.MinValues[wanted.Key]; {
-	case declared && both.Count() == 0 && (!wanted.Negative() || !offered.Negative()):
-		if v.fail() {
-			v.because("%s selects %s; %s offers %s", d.Name, wanted, place, offered)
+	case wanted.Key == CapacityTypeKey && !slices.ContainsFunc(CapacityTypes, wanted.Has):
+		if v.fail(mislabeled) {
+			v.because("%s selects %s; the nodes of %s are %s", d.name, wanted, place, display.Or(CapacityTypes))
 		}
-	case both.Count() < least:
-		if v.fail() {
-			v.because("%s selects %s, which leaves %d of the values; %s has minValues %d", d.Name, wanted, both.Count(), place, least)
+	case classDecides && both.Empty():
+		if v.fail(mislabeled) {
+			v.because("%s selects %s; the node class of %s gives %s", d.name, wanted, place, ofClass)
 		}
-	case wanted.Key == CapacityTypeKey && !slices.ContainsFunc(CapacityTypes, both.Has):
-		if v.fail() {
-			v.because("%s selects %s; the nodes of %s are %s", d.Name, wanted, place, display.Or(CapacityTypes))
+	case both.Count() < least && !d.perNode:
+		if v.fail(tooSmall) {
+			v.because("%s selects %s, which leaves %d of the values; %s has minValues %d",
+				d.name, wanted, both.Count(), place, least)
 		}
 	}
 }
 
-// nearKey names a key of the pool that the given one may be a slip of.
-func (p *Place) nearKey(key string) string {
+// nearKey says, in brackets, which key of a pool the given one may be a misspelling of.
+func (p *Place) nearKey(m *meter, key, owner string) string {
 	// No NodePool has more, and the guess must not grow with a Provisioner that does.
 	const mostKeys = 256
-	if len(p.offers) > mostKeys {
+	offers := p.pool.offers
+	if len(offers) > mostKeys || !m.spend(len(offers)*(1+len(key)*len(key)/32)) {
 		return ""
 	}
-	keys := make([]string, len(p.offers))
-	for i, offered := range p.offers {
+	keys := make([]string, len(offers))
+	for i, offered := range offers {
 		keys[i] = offered.Key
 	}
 	if near := report.Nearest(key, keys); near != "" {
-		return display.Sprintf(" (it has %q)", near)
+		return display.Sprintf(" (%s has %q)", owner, near)
 	}
 	return ""
 }
 
-// checkInstance holds the requests against the bounds that pool and pod set on the size of an instance.
-func (d *demand) checkInstance(v *verdict, place *Place, t *term) {
+// checkLimits is for a node of unknown size, which has at least what the pod requests.
+func (d *demand) checkLimits(v *verdict, place *Place) {
+	if d.perNode {
+		return
+	}
+	v.spend(len(d.requests))
 	for _, request := range d.requests {
-		name, wants := request.Name, request.Quantity
-		key, amount := "", quantity.Count
-		switch {
-		case name == pod.CPU:
-			key = AWSGroup + "/instance-cpu"
-		case name == pod.Memory:
-			key, amount = AWSGroup+"/instance-memory", quantity.Mebibytes
-		case strings.HasSuffix(name, "/gpu"):
-			key = AWSGroup + "/instance-gpu-count"
-		default:
-			continue
-		}
-		offered, declared := place.offers.Get(key)
-		wanted, selected := t.normalized.Get(key)
-		if !declared && !selected {
-			continue
-		}
-		both := requirement.Condition{Key: key, Set: requirement.Intersect(offered.Set, wanted.Set)}
-		most, bounded := both.Most()
-		if none := both.Count() == 0 && !both.Empty(); (none || bounded && quantity.Less(amount(most), wants)) && v.fail() {
-			v.because("%s requests %s of %s; on %s it can get only instances with %s", d.Name, quantity.Text(wants), name, place, both)
+		left, capped := place.room.Get(request.Name)
+		if capped && quantity.Less(left, request.Quantity) && v.fail(tooSmall) {
+			v.because("%s requests %s of %s; %s",
+				d.name, quantity.Text(request.Quantity), request.Name, place.limit(request.Name))
 		}
 	}
+}
+
+// limit says what a pool's limit on a resource leaves.
+func (p *Place) limit(name string) string {
+	limit, _ := p.pool.Limits.Get(name)
+	used, _ := p.pool.Used.Get(name)
+	if used.IsZero() {
+		return display.Sprintf("%s is limited to %s", p, quantity.Text(limit))
+	}
+	return display.Sprintf("%s has used %s of its limit of %s", p, quantity.Text(used), quantity.Text(limit))
 }

@@ -10,85 +10,115 @@ import (
 
 // fit is a role with the places that admit it.
 type fit struct {
-	*demand
+	*role
 	places []*Place
 }
 
-// shortfalls says, for each role, why not all of its pods fit, or "".
-func shortfalls(fits []fit) []string {
-	texts := make([]string, len(fits))
-	for i, f := range fits {
-		if room := f.room(); len(f.places) > 0 && room < float64(f.Count) {
-			texts[i] = display.Sprintf("%s has %d pods; the limits of %s leave room for %.0f", f.Name, f.Count, names(f.places), room)
+func newFit(r *role, outcomes []outcome) fit {
+	f := fit{role: r}
+	for _, o := range outcomes {
+		if o.distance == 0 {
+			f.places = append(f.places, o.place)
 		}
 	}
-	if len(fits) > 1 && !slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
-		texts[len(texts)-1] = jointShortfall(fits)
-	}
-	return texts
+	return f
 }
 
-// room returns how many of the role's pods its places can hold at the most.
-func (f fit) room() float64 {
-	var total float64
+// roomLeft returns what is left of a pool's limits, or of a node once the pods that are known to run there are counted.
+func (e *Explainer) roomLeft(place *Place) quantity.List {
+	if place.node == nil {
+		return place.room
+	}
+	running, known := e.running[place.name]
+	if !known {
+		return place.node.spare
+	}
+	if e.free[place] == nil && e.meter.spend(stepsPerCheck*len(running)) {
+		put(&e.free, place, without(place.room, quantity.Merge(slices.Clone(running), quantity.Sum)))
+	}
+	return e.free[place]
+}
+
+// shortfall says why not all of a role's pods fit, or is nil.
+func (e *Explainer) shortfall(f fit, outcomes []outcome) *string {
+	if len(f.places) == 0 || f.perNode {
+		return nil
+	}
+	var room float64
 	for _, place := range f.places {
-		pods := math.Inf(1)
-		if limit, capped := place.room.Get("pods"); capped && place.pool == nil {
-			pods = limit.AsFloat64Slow()
-		}
-		for _, request := range f.requests {
-			if limit, capped := place.room.Get(request.Name); capped {
-				// The nudge keeps 0.3 / 0.1 from rounding down to 2.
-				pods = min(pods, math.Floor(limit.AsApproximateFloat64()/request.Quantity.AsApproximateFloat64()*(1+1e-12)))
-			}
-		}
-		if total += pods; total >= float64(f.Count) {
-			break
+		room += e.podsThatFit(f.role, place)
+		if room >= float64(f.count) {
+			return nil
 		}
 	}
-	return total
+	pods := "pods"
+	if f.count == 1 {
+		pods = "pod"
+	}
+	text := display.Sprintf("%s has %d %s; %s has room for %.0f", f.name, f.count, pods, whatIsLeft(f.places), room)
+	if i := slices.IndexFunc(outcomes, outcome.isOnPool); i >= len(f.places) {
+		text += ", and no pool can add a node: " + e.firstReason(outcomes[i])
+	}
+	return &text
 }
 
-// jointShortfall holds the sum over all roles against the sum over all their places.
-func jointShortfall(fits []fit) string {
-	var needs []quantity.Amount
-	seen := map[*Place]bool{}
-	var places []*Place
-	for _, f := range fits {
-		if len(f.places) == 0 {
-			return ""
+// podsThatFit returns how many of a role's pods a place can hold at the most.
+func (e *Explainer) podsThatFit(r *role, place *Place) float64 {
+	e.meter.spend(1 + len(r.requests))
+	room, pods := e.roomLeft(place), math.Inf(1)
+	if left, capped := room.Get(podsResource); capped && place.node != nil {
+		pods = left.AsApproximateFloat64()
+	}
+	for _, request := range r.requests {
+		if left, capped := room.Get(request.Name); capped {
+			// The nudge keeps 0.3 / 0.1 from rounding down to 2.
+			pods = min(pods, math.Floor(left.AsApproximateFloat64()/request.Quantity.AsApproximateFloat64()*(1+1e-12)))
 		}
-		needs = append(needs, f.requests.Times(int64(f.Count))...)
+	}
+	return max(pods, 0)
+}
+
+// jointShortfall compares the sum over all roles with the sum over all their places.
+func (e *Explainer) jointShortfall(fits []fit) *string {
+	var needs []quantity.Amount
+	var places []*Place
+	seen := map[*Place]bool{}
+	for _, f := range fits {
+		if len(f.places) == 0 || !e.meter.spend(len(f.places)) {
+			return nil
+		}
+		needs = append(needs, f.requests.Times(int64(f.count))...)
 		for _, place := range f.places {
 			if !seen[place] {
-				seen[place], places = true, append(places, place)
+				seen[place] = true
+				places = append(places, place)
 			}
 		}
 	}
 	for _, need := range quantity.Merge(needs, quantity.Sum) {
-		if room, short := roomBelow(places, need); short {
-			return display.Sprintf("the job's pods need %s of %s in all; the limits of %s come to %s",
-				quantity.Text(need.Quantity), need.Name, names(places), quantity.Text(room))
+		if room, short := e.roomBelow(places, need); short {
+			return new(display.Sprintf("the job's pods need %s of %s in all; %s comes to %s",
+				quantity.Text(need.Quantity), need.Name, whatIsLeft(places), quantity.Text(room)))
 		}
 	}
-	return ""
+	return nil
 }
 
-// roomBelow returns the places' total limit on a resource, if that is below the need.
-func roomBelow(places []*Place, need quantity.Amount) (room quantity.Quantity, short bool) {
+// roomBelow returns what the places have left of a resource, if that is below the need.
+func (e *Explainer) roomBelow(places []*Place, need quantity.Amount) (room quantity.Quantity, short bool) {
 	for _, place := range places {
-		limit, capped := place.room.Get(need.Name)
-		if room = quantity.Sum(room, limit); !capped || !quantity.Less(room, need.Quantity) {
+		left, capped := e.roomLeft(place).Get(need.Name)
+		room = quantity.Sum(room, quantity.Max(left, quantity.Count(0)))
+		if !e.meter.spend(stepsPerCheck) || !capped || !quantity.Less(room, need.Quantity) {
 			return room, false
 		}
 	}
 	return room, true
 }
 
-func names(places []*Place) []string {
-	all := make([]string, len(places))
-	for i, place := range places {
-		all[i] = place.String()
+func whatIsLeft(places []*Place) string {
+	if len(places) > 1 {
+		return display.Sprintf("what is left on %s and %d more", places[0], len(places)-1)
 	}
-	return all
+	return display.Sprintf("what is left on %s", places[0])
 }

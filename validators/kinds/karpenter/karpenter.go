@@ -1,12 +1,11 @@
-// Package karpenter holds the rules of NodePool, NodeClaim and Provisioner.
+// Package karpenter holds the rules of NodePool, NodeClaim, Provisioner and EC2NodeClass.
 //
-// The three share taints and requirements, but differ in who refuses a mistake in them.
+// The first three share taints and requirements, but differ in who refuses a mistake in them.
 package karpenter
 
 import (
-	"github.com/validatord/validatord/validators/internal/placement"
+	"github.com/validatord/validatord/validators/internal/instance"
 	"github.com/validatord/validatord/validators/internal/report"
-	"github.com/validatord/validatord/validators/internal/requirement"
 )
 
 // dialect is the kind whose rules apply.
@@ -14,6 +13,8 @@ type dialect struct {
 	kind objectKind
 	// aws says that the AWS provider's CRD and controller apply too.
 	aws bool
+	// table holds the caller's instance types. It is nil for the built-in ones.
+	table *instance.Table
 }
 
 type objectKind uint8
@@ -35,13 +36,4 @@ func (d dialect) outsideCRD(at report.Field) report.Field {
 	default:
 		return at.Lenient()
 	}
-}
-
-// offer returns what a pool's requirements, labels and taints offer.
-func offer[R requirement.Written, T placement.Taint](requirements []R, labels map[string]string, taints []T) placement.Pool {
-	pool := placement.Pool{Requirements: placement.Normalize(append(requirement.FromExpressions(requirements), requirement.FromLabels(labels)...))}
-	for _, taint := range taints {
-		pool.Taints = append(pool.Taints, taint)
-	}
-	return pool
 }

@@ -1,17 +1,15 @@
 package karpenter
 
 import (
-	"cmp"
-
 	"github.com/validatord/validatord/validators/internal/kind"
-	"github.com/validatord/validatord/validators/internal/meta"
-	"github.com/validatord/validatord/validators/internal/placement"
 	"github.com/validatord/validatord/validators/internal/report"
 )
 
 const (
-	group    = "karpenter.sh"
-	upstream = "Karpenter 1.14.1"
+	group        = "karpenter.sh"
+	awsGroup     = "karpenter.k8s.aws"
+	awsClassKind = "EC2NodeClass"
+	upstream     = "Karpenter 1.14.1"
 )
 
 // Kinds describes Karpenter's kinds.
@@ -21,7 +19,12 @@ var Kinds = []*kind.Kind{
 		Purpose: kind.Provisions, Informs: kind.Placement,
 		DecodedAt: report.Controller,
 		Upstream:  upstream,
-		Rules:     kind.RulesOf(validateNodePool),
+		Moved: map[string]string{
+			"spec.template.spec.kubelet":                 "it moved to spec.kubelet of the EC2NodeClass in v1",
+			"spec.template.spec.kubeletConfiguration":    "it moved to spec.kubelet of the EC2NodeClass in v1",
+			"spec.template.spec.nodeClassRef.apiVersion": "v1 has group in its place, with no version",
+		},
+		Rules: kind.RulesOf(validateNodePool),
 	},
 	{
 		Group: group, Version: "v1", Name: "NodeClaim", Resource: "nodeclaims",
@@ -37,13 +40,17 @@ var Kinds = []*kind.Kind{
 		Upstream:  "Karpenter 0.22.1, with the fields of 0.32.10",
 		Rules:     kind.RulesOf(validateProvisioner),
 	},
-}
-
-// supplying returns the facts of an object that is a pool.
-func supplying[O meta.Object](object O, offer func(O) placement.Pool) kind.Facts {
-	return kind.Facts{Supply: func() placement.Supply {
-		kindName := string(object.ProtoReflect().Descriptor().Name())
-		name := cmp.Or(object.GetMetadata().GetName(), object.GetMetadata().GetGenerateName())
-		return placement.Supply{Place: placement.PoolPlace(kindName, name, offer(object))}
-	}}
+	{
+		Group: awsGroup, Version: "v1", Name: awsClassKind, Resource: "ec2nodeclasses",
+		Purpose: kind.Provisions, Informs: kind.Placement,
+		DecodedAt: report.Controller,
+		Upstream:  "Karpenter's AWS provider 1.14.1",
+		Rules:     kind.RulesOf(validateNodeClass),
+	},
+	{
+		Group: group, Version: "v1alpha1", Name: "NodeOverlay", Resource: "nodeoverlays",
+		Purpose: kind.Context, Informs: kind.Placement,
+		DecodedAt: report.Controller,
+		Rules:     kind.RulesOf(readOverlay),
+	},
 }

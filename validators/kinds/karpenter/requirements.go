@@ -26,7 +26,8 @@ var (
 	})
 	minValuesRule = report.Declare(report.Rule{
 		ID: "karpenter.requirement.min-values", Stage: report.Admission,
-		Summary: "A requirement lists at least minValues values. It is a warning if repeats or other requirements leave fewer.",
+		Summary: "A requirement lists at least minValues values. " +
+			"It is a warning if repeats, other requirements or the instance types leave fewer.",
 		Remedy:  "List more values, or lower minValues.",
 		Example: "# NodeClaim\nspec: {requirements: [{key: rack, operator: In, values: [a], minValues: 2}]}",
 	})
@@ -34,13 +35,8 @@ var (
 		ID: "karpenter.requirement.known-values", Stage: report.Controller,
 		Summary: "A NodePool's capacity types, and its tenancies on AWS, include enough that exist.",
 		Remedy:  "Write on-demand, spot or reserved.",
-		Example: "# NodePool\nspec: {template: {spec: {requirements: [{key: karpenter.sh/capacity-type, operator: In, values: [ondemand]}]}}}",
-	})
-	contradictionRule = report.Declare(report.Rule{
-		ID:      "karpenter.contradiction",
-		Summary: "Some node can meet all the requirements and labels together.",
-		Remedy:  "All must hold at once. For either of two values, list both under one In.",
-		Example: "# NodePool\nspec: {template: {metadata: {labels: {karpenter.sh/capacity-type: reserved}}}}",
+		Example: "# NodePool\nspec: {template: {spec: {requirements: [\n" +
+			"  {key: karpenter.sh/capacity-type, operator: In, values: [ondemand]}]}}}",
 	})
 )
 
@@ -57,7 +53,7 @@ func (d dialect) validateLabels(at report.Field, labels map[string]string) {
 		at := at.Key(key)
 		d.validateKey(at.OnKey(), key)
 		if label.ValidateValue(d.outsideCRD(at), value) {
-			warnOfValue(at, placement.NormalKey(key), value)
+			d.warnOfValue(at, placement.NormalKey(key), value)
 		}
 	}
 }
@@ -73,7 +69,8 @@ func (d dialect) validateRequirement(at report.Field, r requirement.Written) {
 	if d.kind == provisioner {
 		key = placement.NormalKey(key)
 		at.Child("operator").OneOf(operatorRule, operator,
-			requirement.In, requirement.NotIn, requirement.Exists, requirement.DoesNotExist, requirement.Gt, requirement.Lt)
+			requirement.In, requirement.NotIn, requirement.Exists, requirement.DoesNotExist,
+			requirement.Gt, requirement.Lt)
 	}
 	d.validateKey(at.Child("key"), key)
 
@@ -82,23 +79,27 @@ func (d dialect) validateRequirement(at report.Field, r requirement.Written) {
 	case operator == requirement.In && len(values) == 0:
 		valuesAt.Report(valuesRule, "In needs at least one value")
 	case operator == requirement.In && len(values) < minValuesOf(r):
-		valuesAt.Report(minValuesRule, "minValues is %d, and there are %d values; list more, or lower it", minValuesOf(r), len(values))
+		valuesAt.Report(minValuesRule,
+			"minValues is %d, and there are %d values; list more, or lower it", minValuesOf(r), len(values))
 	case operator == requirement.In:
 		d.validateKnownValues(valuesAt, key, values, minValuesOf(r))
 	case requirement.IsComparison(operator) && len(values) != 1:
 		valuesAt.Report(valuesRule, "%s takes one value, and there are %d", operator, len(values))
 	case requirement.IsComparison(operator):
-		if number, err := strconv.ParseInt(values[0], 10, 64); err != nil || number < 0 {
-			valuesAt.Index(0).Refuse(valuesRule, "", "%s compares with a whole number, 0 or more, and %q is not one", operator, values[0])
+		number, err := strconv.ParseInt(values[0], 10, 64)
+		if err != nil || number < 0 {
+			valuesAt.Index(0).Refuse(valuesRule, "",
+				"%s compares with a whole number, 0 or more, and %q is not one", operator, values[0])
 		}
 	case len(values) > 0 && (operator == requirement.Exists || operator == requirement.DoesNotExist):
-		valuesAt.Lenient().Report(valuesRule, "%s takes no values, so these have no effect; remove them, or use In or NotIn", operator)
+		valuesAt.Lenient().Report(valuesRule,
+			"%s takes no values, so these have no effect; remove them, or use In or NotIn", operator)
 	}
 	for i, value := range values {
 		if label.ValueFault(value) != "" {
 			label.ValidateValue(d.outsideCRD(valuesAt.Index(i)), value)
 		} else {
-			warnOfValue(valuesAt.Index(i), placement.NormalKey(key), value)
+			d.warnOfValue(valuesAt.Index(i), placement.NormalKey(key), value)
 		}
 	}
 }
@@ -121,31 +122,10 @@ func (d dialect) validateKnownValues(at report.Field, key string, values []strin
 	switch {
 	case d.kind != nodePool || !at.Intact():
 	case count == 0:
-		at.Refuse(knownValueRule, at.Nearest(values[0], known), "none of %q exists; write %s", values, display.Or(known))
+		at.Refuse(knownValueRule, at.Nearest(values[0], known),
+			"none of %q exists; write %s", values, display.Or(known))
 	case count < minValues:
-		at.Refuse(knownValueRule, "", "minValues is %d, and only %d of %q exist; write %s", minValues, count, values, display.Or(known))
-	}
-}
-
-// warnOfConflicts reports what no node can meet together.
-func warnOfConflicts[R requirement.Written](at, labelsAt report.Field, written []R, labels map[string]string) {
-	if !at.Valid() {
-		return
-	}
-	for _, condition := range requirement.Combine(placement.Normalize(requirement.FromExpressions(written))) {
-		last := condition.Sources[len(condition.Sources)-1]
-		if condition.Empty() {
-			at.Index(last).Report(contradictionRule, "no node can meet all the requirements on %q, so none is launched", condition.Key)
-			continue
-		}
-		if value, labelled := labels[condition.Key]; labelled && !condition.Has(value) {
-			labelsAt.Key(condition.Key).Report(contradictionRule, "the requirements ask for %s, which rules out %q, so no node is launched", condition, value)
-		}
-		for _, i := range condition.Sources {
-			if least := minValuesOf(written[i]); condition.Count() < least {
-				at.Index(i).Child("minValues").Lenient().Report(minValuesRule,
-					"minValues is %d, and only %d distinct values are possible, so no node is launched", least, condition.Count())
-			}
-		}
+		at.Refuse(knownValueRule, "",
+			"minValues is %d, and only %d of %q exist; write %s", minValues, count, values, display.Or(known))
 	}
 }

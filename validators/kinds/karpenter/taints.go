@@ -32,7 +32,8 @@ func validateTaints[T placement.Taint](d dialect, at report.Field, taints, start
 			validateTaint(at, taint)
 			pair := [2]string{taint.GetKey(), taint.GetEffect()}
 			if seen[pair] {
-				at.Report(repeatedTaintRule, "an earlier taint has key %q and effect %q; remove one of the two", pair[0], pair[1])
+				at.Report(repeatedTaintRule,
+					"an earlier taint has key %q and effect %q; remove one of the two", pair[0], pair[1])
 			}
 			seen[pair] = true
 		}
@@ -49,7 +50,8 @@ func validateTaint(at report.Field, taint placement.Taint) {
 		if fault := label.KeyFault(value); fault != "" {
 			at.Child("value").Suggest(taintRule, label.Name.Mend(value), "value %q %s", value, fault)
 		} else if fault := label.ValueFault(value); fault != "" {
-			at.Child("value").Lenient().Report(taintRule, "Karpenter takes %q, but a Node cannot have it: it %s", value, fault)
+			at.Child("value").Lenient().Report(taintRule,
+				"Karpenter takes %q, but a Node cannot have it: it %s", value, fault)
 		}
 	}
 	if taint.GetEffect() == "" {

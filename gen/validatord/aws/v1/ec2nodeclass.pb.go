@@ -107,7 +107,7 @@ func (x *EC2NodeClass) GetStatus() *EC2NodeClassStatus {
 	return nil
 }
 
-// EC2NodeClassSpec is the type of EC2NodeClass.spec.
+// EC2NodeClassSpec says how Karpenter launches the EC2 instances of the pools that name the class.
 type EC2NodeClassSpec struct {
 	state                            protoimpl.MessageState             `protogen:"open.v1"`
 	AmiFamily                        *string                            `protobuf:"bytes,1,opt,name=ami_family,json=amiFamily" json:"ami_family,omitempty"`
@@ -312,7 +312,7 @@ func (x *EC2NodeClassSpec) GetUserData() string {
 	return ""
 }
 
-// AMISelectorTerm is the type of EC2NodeClassSpec.amiSelectorTerms.
+// AMISelectorTerm chooses machine images.
 type AMISelectorTerm struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Alias         *string                `protobuf:"bytes,1,opt,name=alias" json:"alias,omitempty"`
@@ -397,7 +397,7 @@ func (x *AMISelectorTerm) GetTags() map[string]string {
 	return nil
 }
 
-// BlockDeviceMapping is the type of EC2NodeClassSpec.blockDeviceMappings.
+// BlockDeviceMapping attaches a volume to each node.
 type BlockDeviceMapping struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	DeviceName    *string                `protobuf:"bytes,1,opt,name=device_name,json=deviceName" json:"device_name,omitempty"`
@@ -458,7 +458,7 @@ func (x *BlockDeviceMapping) GetRootVolume() bool {
 	return false
 }
 
-// EBSVolume is the type of BlockDeviceMapping.ebs.
+// EBSVolume describes an Elastic Block Store volume.
 type EBSVolume struct {
 	state                    protoimpl.MessageState `protogen:"open.v1"`
 	DeleteOnTermination      *bool                  `protobuf:"varint,1,opt,name=delete_on_termination,json=deleteOnTermination" json:"delete_on_termination,omitempty"`
@@ -567,7 +567,7 @@ func (x *EBSVolume) GetVolumeType() string {
 	return ""
 }
 
-// CapacityReservationSelectorTerm is the type of EC2NodeClassSpec.capacityReservationSelectorTerms.
+// CapacityReservationSelectorTerm chooses capacity reservations.
 type CapacityReservationSelectorTerm struct {
 	state                 protoimpl.MessageState `protogen:"open.v1"`
 	Id                    *string                `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -636,7 +636,7 @@ func (x *CapacityReservationSelectorTerm) GetTags() map[string]string {
 	return nil
 }
 
-// ConnectionTracking is the type of EC2NodeClassSpec.connectionTracking.
+// ConnectionTracking holds the seconds after which an idle connection is forgotten.
 type ConnectionTracking struct {
 	state                 protoimpl.MessageState `protogen:"open.v1"`
 	TcpEstablishedTimeout *int32                 `protobuf:"varint,1,opt,name=tcp_established_timeout,json=tcpEstablishedTimeout" json:"tcp_established_timeout,omitempty"`
@@ -697,7 +697,7 @@ func (x *ConnectionTracking) GetUdpTimeout() int32 {
 	return 0
 }
 
-// CPUOptions is the type of EC2NodeClassSpec.cpuOptions.
+// CPUOptions holds the settings of the processor.
 type CPUOptions struct {
 	state                protoimpl.MessageState `protogen:"open.v1"`
 	NestedVirtualization *string                `protobuf:"bytes,1,opt,name=nested_virtualization,json=nestedVirtualization" json:"nested_virtualization,omitempty"`
@@ -742,7 +742,7 @@ func (x *CPUOptions) GetNestedVirtualization() string {
 	return ""
 }
 
-// Kubelet is the type of EC2NodeClassSpec.kubelet.
+// Kubelet holds the kubelet's settings that Karpenter knows of.
 type Kubelet struct {
 	state                       protoimpl.MessageState `protogen:"open.v1"`
 	ClusterDns                  []string               `protobuf:"bytes,1,rep,name=cluster_dns,json=clusterDNS" json:"cluster_dns,omitempty"`
@@ -875,7 +875,7 @@ func (x *Kubelet) GetSystemReserved() map[string]string {
 	return nil
 }
 
-// MetadataOptions is the type of EC2NodeClassSpec.metadataOptions.
+// MetadataOptions says how a node's metadata service may be reached.
 type MetadataOptions struct {
 	state                   protoimpl.MessageState `protogen:"open.v1"`
 	HttpEndpoint            *string                `protobuf:"bytes,1,opt,name=http_endpoint,json=httpEndpoint,def=enabled" json:"http_endpoint,omitempty"`
@@ -952,7 +952,7 @@ func (x *MetadataOptions) GetHttpTokens() string {
 	return Default_MetadataOptions_HttpTokens
 }
 
-// NetworkInterface is the type of EC2NodeClassSpec.networkInterfaces.
+// NetworkInterface attaches an interface to each node.
 type NetworkInterface struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	DeviceIndex      *int32                 `protobuf:"varint,1,opt,name=device_index,json=deviceIndex" json:"device_index,omitempty"`
@@ -1013,7 +1013,7 @@ func (x *NetworkInterface) GetNetworkCardIndex() int32 {
 	return 0
 }
 
-// PlacementGroupSelector is the type of EC2NodeClassSpec.placementGroupSelector.
+// PlacementGroupSelector chooses a placement group.
 type PlacementGroupSelector struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            *string                `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -1066,7 +1066,7 @@ func (x *PlacementGroupSelector) GetName() string {
 	return ""
 }
 
-// SecurityGroupSelectorTerm is the type of EC2NodeClassSpec.securityGroupSelectorTerms.
+// SecurityGroupSelectorTerm chooses security groups.
 type SecurityGroupSelectorTerm struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            *string                `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -1127,7 +1127,7 @@ func (x *SecurityGroupSelectorTerm) GetTags() map[string]string {
 	return nil
 }
 
-// SubnetSelectorTerm is the type of EC2NodeClassSpec.subnetSelectorTerms.
+// SubnetSelectorTerm chooses subnets.
 type SubnetSelectorTerm struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            *string                `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -1180,7 +1180,7 @@ func (x *SubnetSelectorTerm) GetTags() map[string]string {
 	return nil
 }
 
-// EC2NodeClassStatus is the type of EC2NodeClass.status.
+// EC2NodeClassStatus holds what the selectors found, and whether the class is ready.
 type EC2NodeClassStatus struct {
 	state                protoimpl.MessageState `protogen:"open.v1"`
 	Amis                 []*AMI                 `protobuf:"bytes,1,rep,name=amis" json:"amis,omitempty"`
@@ -1265,7 +1265,7 @@ func (x *EC2NodeClassStatus) GetSubnets() []*Subnet {
 	return nil
 }
 
-// AMI is the type of EC2NodeClassStatus.amis.
+// AMI is a machine image that was found.
 type AMI struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Deprecated    *bool                  `protobuf:"varint,1,opt,name=deprecated" json:"deprecated,omitempty"`
@@ -1334,7 +1334,7 @@ func (x *AMI) GetRequirements() []*Requirement {
 	return nil
 }
 
-// Requirement is the type of AMI.requirements.
+// Requirement is a condition on the nodes that an image suits.
 type Requirement struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Key           *string                `protobuf:"bytes,1,opt,name=key" json:"key,omitempty"`
@@ -1395,7 +1395,7 @@ func (x *Requirement) GetValues() []string {
 	return nil
 }
 
-// CapacityReservation is the type of EC2NodeClassStatus.capacityReservations.
+// CapacityReservation is a reservation that was found.
 type CapacityReservation struct {
 	state                 protoimpl.MessageState `protogen:"open.v1"`
 	AvailabilityZone      *string                `protobuf:"bytes,1,opt,name=availability_zone,json=availabilityZone" json:"availability_zone,omitempty"`
@@ -1510,7 +1510,7 @@ func (x *CapacityReservation) GetState() string {
 	return Default_CapacityReservation_State
 }
 
-// Condition is the type of EC2NodeClassStatus.conditions.
+// Condition is one part of being ready.
 type Condition struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	LastTransitionTime *string                `protobuf:"bytes,1,opt,name=last_transition_time,json=lastTransitionTime" json:"last_transition_time,omitempty"`
@@ -1595,7 +1595,7 @@ func (x *Condition) GetType() string {
 	return ""
 }
 
-// SecurityGroup is the type of EC2NodeClassStatus.securityGroups.
+// SecurityGroup is a security group that was found.
 type SecurityGroup struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            *string                `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -1648,7 +1648,7 @@ func (x *SecurityGroup) GetName() string {
 	return ""
 }
 
-// Subnet is the type of EC2NodeClassStatus.subnets.
+// Subnet is a subnet that was found.
 type Subnet struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            *string                `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -1750,10 +1750,10 @@ const file_validatord_aws_v1_ec2nodeclass_proto_rawDesc = "" +
 	"\tuser_data\x18\x15 \x01(\tR\buserData\x1a7\n" +
 	"\tTagsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xaa\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xce\x02\n" +
 	"\x0fAMISelectorTerm\x12\x1d\n" +
-	"\x05alias\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18\x1eR\x05alias\x12$\n" +
-	"\x02id\x18\x02 \x01(\tB\x14\xbaH\x11r\x0f2\rami-[0-9a-z]+R\x02id\x12\x12\n" +
+	"\x05alias\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18\x1eR\x05alias\x12H\n" +
+	"\x02id\x18\x02 \x01(\tB8\xbaH\x11r\x0f2\rami-[0-9a-z]+\xb2\xb1\x19 *\x1ean image id such as ami-0a1b2cR\x02id\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x14\n" +
 	"\x05owner\x18\x04 \x01(\tR\x05owner\x12#\n" +
 	"\rssm_parameter\x18\x05 \x01(\tR\fssmParameter\x12J\n" +
@@ -1766,7 +1766,7 @@ const file_validatord_aws_v1_ec2nodeclass_proto_rawDesc = "" +
 	"deviceName\x12.\n" +
 	"\x03ebs\x18\x02 \x01(\v2\x1c.validatord.aws.v1.EBSVolumeR\x03ebs\x12\x1f\n" +
 	"\vroot_volume\x18\x03 \x01(\bR\n" +
-	"rootVolume\"\xc9\x04\n" +
+	"rootVolume\"\xab\x05\n" +
 	"\tEBSVolume\x122\n" +
 	"\x15delete_on_termination\x18\x01 \x01(\bR\x13deleteOnTermination\x12\x1c\n" +
 	"\tencrypted\x18\x02 \x01(\bR\tencrypted\x12\x12\n" +
@@ -1779,15 +1779,15 @@ const file_validatord_aws_v1_ec2nodeclass_proto_rawDesc = "" +
 	"throughput\x18\x06 \x01(\x03R\n" +
 	"throughput\x12H\n" +
 	"\x1avolume_initialization_rate\x18\a \x01(\x05B\n" +
-	"\xbaH\a\x1a\x05\x18\xac\x02(dR\x18volumeInitializationRate\x12\xdc\x01\n" +
-	"\vvolume_size\x18\b \x01(\tB\xba\x01\xbaH\xb6\x01r\xb3\x012\xb0\x01^((?:[1-9][0-9]{0,3}|[1-4][0-9]{4}|[5][0-8][0-9]{3}|59000)Gi|(?:[1-9][0-9]{0,3}|[1-5][0-9]{4}|[6][0-3][0-9]{3}|64000)G|([1-9]||[1-5][0-7]|58)Ti|([1-9]||[1-5][0-9]|6[0-3]|64)T)$R\n" +
+	"\xbaH\a\x1a\x05\x18\xac\x02(dR\x18volumeInitializationRate\x12\xbe\x02\n" +
+	"\vvolume_size\x18\b \x01(\tB\x9c\x02\xbaH\xb6\x01r\xb3\x012\xb0\x01^((?:[1-9][0-9]{0,3}|[1-4][0-9]{4}|[5][0-8][0-9]{3}|59000)Gi|(?:[1-9][0-9]{0,3}|[1-5][0-9]{4}|[6][0-3][0-9]{3}|64000)G|([1-9]||[1-5][0-7]|58)Ti|([1-9]||[1-5][0-9]|6[0-3]|64)T)$\xb2\xb1\x19^*\\a whole size such as 200Gi, up to 59000Gi or 64000G (some sizes in Ti must be written in Gi)R\n" +
 	"volumeSize\x12N\n" +
 	"\vvolume_type\x18\t \x01(\tB-\xbaH*r(R\bstandardR\x03io1R\x03io2R\x03gp2R\x03sc1R\x03st1R\x03gp3R\n" +
-	"volumeType\"\xdb\x02\n" +
-	"\x1fCapacityReservationSelectorTerm\x12%\n" +
-	"\x02id\x18\x01 \x01(\tB\x15\xbaH\x12r\x102\x0e^cr-[0-9a-z]+$R\x02id\x12M\n" +
-	"\x17instance_match_criteria\x18\x02 \x01(\tB\x15\xbaH\x12r\x10R\x04openR\btargetedR\x15instanceMatchCriteria\x12-\n" +
-	"\bowner_id\x18\x03 \x01(\tB\x12\xbaH\x0fr\r2\v^[0-9]{12}$R\aownerID\x12Z\n" +
+	"volumeType\"\xae\x03\n" +
+	"\x1fCapacityReservationSelectorTerm\x12M\n" +
+	"\x02id\x18\x01 \x01(\tB=\xbaH\x12r\x102\x0e^cr-[0-9a-z]+$\xb2\xb1\x19$*\"a reservation id such as cr-0a1b2cR\x02id\x12M\n" +
+	"\x17instance_match_criteria\x18\x02 \x01(\tB\x15\xbaH\x12r\x10R\x04openR\btargetedR\x15instanceMatchCriteria\x12X\n" +
+	"\bowner_id\x18\x03 \x01(\tB=\xbaH\x0fr\r2\v^[0-9]{12}$\xb2\xb1\x19'*%an account id of 12 digits, in quotesR\aownerID\x12Z\n" +
 	"\x04tags\x18\x04 \x03(\v2<.validatord.aws.v1.CapacityReservationSelectorTerm.TagsEntryB\b\xbaH\x05\x9a\x01\x02\x10\x14R\x04tags\x1a7\n" +
 	"\tTagsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -1800,22 +1800,22 @@ const file_validatord_aws_v1_ec2nodeclass_proto_rawDesc = "" +
 	"udpTimeout\"[\n" +
 	"\n" +
 	"CPUOptions\x12M\n" +
-	"\x15nested_virtualization\x18\x01 \x01(\tB\x18\xbaH\x15r\x13R\aenabledR\bdisabledR\x14nestedVirtualization\"\xf9\r\n" +
+	"\x15nested_virtualization\x18\x01 \x01(\tB\x18\xbaH\x15r\x13R\aenabledR\bdisabledR\x14nestedVirtualization\"\xcd\x0f\n" +
 	"\aKubelet\x12\x1f\n" +
 	"\vcluster_dns\x18\x01 \x03(\tR\n" +
 	"clusterDNS\x12\"\n" +
-	"\rcpu_cfs_quota\x18\x02 \x01(\bR\vcpuCFSQuota\x12\xff\x01\n" +
-	"\reviction_hard\x18\x03 \x03(\v2,.validatord.aws.v1.Kubelet.EvictionHardEntryB\xab\x01\xbaH\xa7\x01\x9a\x01\xa3\x01*\xa0\x01r\x9d\x012\x9a\x01^((\\d{1,2}(\\.\\d{1,2})?|100(\\.0{1,2})?)%||(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?)$R\fevictionHard\x12@\n" +
-	"\x1deviction_max_pod_grace_period\x18\x04 \x01(\x05R\x19evictionMaxPodGracePeriod\x12\xff\x01\n" +
-	"\reviction_soft\x18\x05 \x03(\v2,.validatord.aws.v1.Kubelet.EvictionSoftEntryB\xab\x01\xbaH\xa7\x01\x9a\x01\xa3\x01*\xa0\x01r\x9d\x012\x9a\x01^((\\d{1,2}(\\.\\d{1,2})?|100(\\.0{1,2})?)%||(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?)$R\fevictionSoft\x12t\n" +
+	"\rcpu_cfs_quota\x18\x02 \x01(\bR\vcpuCFSQuota\x12\xb9\x02\n" +
+	"\reviction_hard\x18\x03 \x03(\v2,.validatord.aws.v1.Kubelet.EvictionHardEntryB\xe5\x01\xbaH\xa7\x01\x9a\x01\xa3\x01*\xa0\x01r\x9d\x012\x9a\x01^((\\d{1,2}(\\.\\d{1,2})?|100(\\.0{1,2})?)%||(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?)$\xb2\xb1\x196*4a percentage such as 5%, or a quantity such as 500MiR\fevictionHard\x12@\n" +
+	"\x1deviction_max_pod_grace_period\x18\x04 \x01(\x05R\x19evictionMaxPodGracePeriod\x12\xb9\x02\n" +
+	"\reviction_soft\x18\x05 \x03(\v2,.validatord.aws.v1.Kubelet.EvictionSoftEntryB\xe5\x01\xbaH\xa7\x01\x9a\x01\xa3\x01*\xa0\x01r\x9d\x012\x9a\x01^((\\d{1,2}(\\.\\d{1,2})?|100(\\.0{1,2})?)%||(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?)$\xb2\xb1\x196*4a percentage such as 5%, or a quantity such as 500MiR\fevictionSoft\x12t\n" +
 	"\x1aeviction_soft_grace_period\x18\x06 \x03(\v27.validatord.aws.v1.Kubelet.EvictionSoftGracePeriodEntryR\x17evictionSoftGracePeriod\x12O\n" +
 	"\x1fimage_gc_high_threshold_percent\x18\a \x01(\x05B\t\xbaH\x06\x1a\x04\x18d(\x00R\x1bimageGCHighThresholdPercent\x12M\n" +
-	"\x1eimage_gc_low_threshold_percent\x18\b \x01(\x05B\t\xbaH\x06\x1a\x04\x18d(\x00R\x1aimageGCLowThresholdPercent\x12\xd0\x01\n" +
-	"\rkube_reserved\x18\t \x03(\v2,.validatord.aws.v1.Kubelet.KubeReservedEntryB}\xbaHz\x9a\x01w*urs2q^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$R\fkubeReserved\x12\"\n" +
+	"\x1eimage_gc_low_threshold_percent\x18\b \x01(\x05B\t\xbaH\x06\x1a\x04\x18d(\x00R\x1aimageGCLowThresholdPercent\x12\x80\x02\n" +
+	"\rkube_reserved\x18\t \x03(\v2,.validatord.aws.v1.Kubelet.KubeReservedEntryB\xac\x01\xbaHz\x9a\x01w*urs2q^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$\xb2\xb1\x19+*)a quantity such as 500m or 1Gi, in quotesR\fkubeReserved\x12\"\n" +
 	"\bmax_pods\x18\n" +
 	" \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\amaxPods\x12+\n" +
-	"\rpods_per_core\x18\v \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\vpodsPerCore\x12\xd6\x01\n" +
-	"\x0fsystem_reserved\x18\f \x03(\v2..validatord.aws.v1.Kubelet.SystemReservedEntryB}\xbaHz\x9a\x01w*urs2q^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$R\x0esystemReserved\x1a?\n" +
+	"\rpods_per_core\x18\v \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\vpodsPerCore\x12\x86\x02\n" +
+	"\x0fsystem_reserved\x18\f \x03(\v2..validatord.aws.v1.Kubelet.SystemReservedEntryB\xac\x01\xbaHz\x9a\x01w*urs2q^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$\xb2\xb1\x19+*)a quantity such as 500m or 1Gi, in quotesR\x0esystemReserved\x1a?\n" +
 	"\x11EvictionHardEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a?\n" +
@@ -1842,19 +1842,19 @@ const file_validatord_aws_v1_ec2nodeclass_proto_rawDesc = "" +
 	"\xbaH\a\xc8\x01\x01\x1a\x02(\x00R\vdeviceIndex\x12D\n" +
 	"\x0einterface_type\x18\x02 \x01(\tB\x1d\xbaH\x1a\xc8\x01\x01r\x15R\tinterfaceR\befa-onlyR\rinterfaceType\x128\n" +
 	"\x12network_card_index\x18\x03 \x01(\x05B\n" +
-	"\xbaH\a\xc8\x01\x01\x1a\x02(\x00R\x10networkCardIndex\"\\\n" +
-	"\x16PlacementGroupSelector\x12%\n" +
-	"\x02id\x18\x01 \x01(\tB\x15\xbaH\x12r\x102\x0e^pg-[0-9a-z]+$R\x02id\x12\x1b\n" +
-	"\x04name\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x10\x01R\x04name\"\xe3\x01\n" +
-	"\x19SecurityGroupSelectorTerm\x12#\n" +
-	"\x02id\x18\x01 \x01(\tB\x13\xbaH\x10r\x0e2\fsg-[0-9a-z]+R\x02id\x12\x12\n" +
+	"\xbaH\a\xc8\x01\x01\x1a\x02(\x00R\x10networkCardIndex\"\x88\x01\n" +
+	"\x16PlacementGroupSelector\x12Q\n" +
+	"\x02id\x18\x01 \x01(\tBA\xbaH\x12r\x102\x0e^pg-[0-9a-z]+$\xb2\xb1\x19(*&a placement group id such as pg-0a1b2cR\x02id\x12\x1b\n" +
+	"\x04name\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x10\x01R\x04name\"\x8e\x02\n" +
+	"\x19SecurityGroupSelectorTerm\x12N\n" +
+	"\x02id\x18\x01 \x01(\tB>\xbaH\x10r\x0e2\fsg-[0-9a-z]+\xb2\xb1\x19'*%a security group id such as sg-0a1b2cR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12T\n" +
 	"\x04tags\x18\x03 \x03(\v26.validatord.aws.v1.SecurityGroupSelectorTerm.TagsEntryB\b\xbaH\x05\x9a\x01\x02\x10\x14R\x04tags\x1a7\n" +
 	"\tTagsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc5\x01\n" +
-	"\x12SubnetSelectorTerm\x12'\n" +
-	"\x02id\x18\x01 \x01(\tB\x17\xbaH\x14r\x122\x10subnet-[0-9a-z]+R\x02id\x12M\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xec\x01\n" +
+	"\x12SubnetSelectorTerm\x12N\n" +
+	"\x02id\x18\x01 \x01(\tB>\xbaH\x14r\x122\x10subnet-[0-9a-z]+\xb2\xb1\x19#*!a subnet id such as subnet-0a1b2cR\x02id\x12M\n" +
 	"\x04tags\x18\x02 \x03(\v2/.validatord.aws.v1.SubnetSelectorTerm.TagsEntryB\b\xbaH\x05\x9a\x01\x02\x10\x14R\x04tags\x1a7\n" +
 	"\tTagsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

@@ -940,7 +940,7 @@ func (x *Budget) GetDuration() string {
 	return ""
 }
 
-// NodePoolStatus is the type of NodePool.status.
+// NodePoolStatus says whether the pool is ready, and what its nodes count against its limits.
 type NodePoolStatus struct {
 	state                       protoimpl.MessageState `protogen:"open.v1"`
 	Conditions                  []*Condition           `protobuf:"bytes,1,rep,name=conditions" json:"conditions,omitempty"`
@@ -1014,7 +1014,7 @@ func (x *NodePoolStatus) GetResources() map[string]string {
 	return nil
 }
 
-// Condition is the type of NodePoolStatus.conditions.
+// Condition is one part of being ready.
 type Condition struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	LastTransitionTime *string                `protobuf:"bytes,1,opt,name=last_transition_time,json=lastTransitionTime" json:"last_transition_time,omitempty"`

@@ -40,7 +40,10 @@ func refresh(paths []string) error {
 		types = append(types, more...)
 	}
 	before := (*instance.Table)(nil).OrBuiltIn().Types()
-	table := instance.NewTable(append(types, before...))
+	table, err := instance.NewTable(append(types, before...))
+	if err != nil {
+		return err
+	}
 	fmt.Printf("%s has %d types, %d of them new\n", tablePath, len(table.Types()), len(table.Types())-len(before))
 	return os.WriteFile(tablePath, []byte(table.Text()), 0o600)
 }
