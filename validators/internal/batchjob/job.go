@@ -21,8 +21,8 @@ var (
 	})
 	selectorRule = report.Declare(report.Rule{
 		ID: "job.selector", Stage: report.Admission,
-		Summary: "Kubernetes writes a Job's selector and its job-name and controller-uid labels, unless manualSelector " +
-			"is true. Then a selector is needed.",
+		Summary: "Kubernetes writes a Job's selector and its job-name and controller-uid labels, " +
+			"unless manualSelector is true. Then a selector is needed.",
 		Remedy:  "Remove the selector and those labels.",
 		Example: "# Job\nspec: {selector: {matchLabels: {app: shard}}}",
 	})

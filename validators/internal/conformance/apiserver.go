@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -69,6 +70,10 @@ func (s apiServer) send(ctx context.Context, method, path string, body []byte) (
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := s.client.Do(request)
+	if err != nil && strings.Contains(err.Error(), "INTERNAL_ERROR") {
+		// The API server resets the stream when it panics, as it does on a successPolicy with no completions.
+		return answer{refusal: err.Error()}, nil
+	}
 	if err != nil {
 		return answer{}, err
 	}

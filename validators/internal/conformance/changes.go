@@ -81,12 +81,14 @@ func spotsOf(path string, value any, set func(any)) []spot {
 var (
 	anyValues = []any{nil, "text", 7, true, 1.5, object{}, []any{}, []any{nil}, []any{"a"}, object{"a": "b"}}
 	numbers   = []any{
-		-1, 0, 1, 2, 50, 51, 100, 101, 512, 599, 600, 65535, 65536, 100_001, 1 << 31, 1 << 33, -(1 << 33), 1e19, 2.0, "2",
+		-1, 0, 1, 2, 50, 51, 100, 101, 512, 599, 600, 65535, 65536, 100_001,
+		1 << 31, 1 << 33, -(1 << 33), 1e19, 2.0, "2",
 	}
 	texts = []string{
 		"", " ", "a", "A", "1", "-1", "0", "1.5", "a b", "a_b", "a.b", "a/b", "a/b/c", "-a", "a-", "/", "/a", "../a",
-		"a/../b", "..a", "a:b", "a=b", "é", "1Gi", "100m", "1e3", "1GB", "3Mi", "64Gi", "0%", "5%", "101%", "1h", "90s",
-		"1d", "0-2", "10.0.0.1", "010.0.0.1", "::1", "::ffff:10.0.0.1", "kubernetes.io/a", "karpenter.sh/a", "/etc/mpi",
+		"a/../b", "..a", "a:b", "a=b", "é", "1Gi", "100m", "1e3", "1GB", "3Mi", "64Gi", "0%", "5%", "101%",
+		"1h", "90s", "1d", "0-2",
+		"10.0.0.1", "010.0.0.1", "::1", "::ffff:10.0.0.1", "kubernetes.io/a", "karpenter.sh/a", "/etc/mpi",
 		"/root/.ssh", "ssh-auth", "job-name", "spark-ui", "Always", "Never", "None", "Unconfined", "status.podIP",
 		"spec.nodeName", strings.Repeat("a", 15), strings.Repeat("a", 16), strings.Repeat("a", 52),
 		strings.Repeat("a", 63), strings.Repeat("a", 64), strings.Repeat("a", 254),

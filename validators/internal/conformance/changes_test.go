@@ -91,7 +91,8 @@ func canBeInValidManifest(k *kind.Kind, field protoreflect.FieldDescriptor) bool
 
 func TestChangesRepeatWithTheirSeed(t *testing.T) {
 	first, again := withChanges(allManifests(t), 100, 7), withChanges(allManifests(t), 100, 7)
-	if len(first) < 100 || !slices.EqualFunc(first, again, func(a, b sample) bool { return bytes.Equal(a.text, b.text) }) {
+	isSame := func(a, b sample) bool { return bytes.Equal(a.text, b.text) }
+	if len(first) < 100 || !slices.EqualFunc(first, again, isSame) {
 		t.Error("the same seed made other changes")
 	}
 }

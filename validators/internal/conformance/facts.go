@@ -13,7 +13,8 @@ import (
 	schemav1 "github.com/validatord/validatord/gen/validatord/schema/v1"
 )
 
-// facts are what a CRD or a proto says of one field, in the same words. Those of its items or values start with "each ".
+// facts are what a CRD or a proto says of one field, in the same words.
+// Those of its items or values start with "each ".
 type facts map[string]string
 
 func (f facts) set(name string, holds bool) {

@@ -58,7 +58,8 @@ func (t *tally) record(what, refusal string, ours verdict) {
 	case refusal == "" && len(ours.certain) > 0:
 		t.disagreements++
 		first := ours.certain[0]
-		fmt.Printf("%s\n  only validatord refuses: %s %s %q\n", what, first.GetRule(), first.GetField(), first.GetMessage())
+		fmt.Printf("%s\n  only validatord refuses: %s %s %q\n",
+			what, first.GetRule(), first.GetField(), first.GetMessage())
 	}
 }
 
@@ -131,7 +132,7 @@ func (j *judge) createAll(ctx context.Context, objects []object) (string, error)
 }
 
 // admissionVerdict allows for a webhook, which is what decodes a custom kind at admission. Of such a kind, the API
-// server alone can confirm only what the CRD's schema and the rules on metadata refuse.
+// server alone can confirm only what the CRD and the rules on metadata refuse.
 func admissionVerdict(k *kind.Kind, found violations) verdict {
 	admission := errorsAt(report.Admission, found)
 	if k.BuiltIn || k.DecodedAt != report.Admission {
@@ -144,7 +145,7 @@ func admissionVerdict(k *kind.Kind, found violations) verdict {
 		case "metadata", "label":
 			return strings.HasPrefix(v.GetField(), "metadata")
 		}
-		return false
+		return report.Rules(v.GetRule())[0].InCRD
 	})}
 }
 

@@ -25,7 +25,7 @@ type options struct {
 func main() {
 	o := options{kinds: checkedKinds()}
 	flag.StringVar(&o.crds, "crds", "", "folder of the CRDs, to compare the protos with")
-	flag.StringVar(&o.kubeconfig, "kubeconfig", "", "a throwaway API server that has those CRDs, to compare verdicts with")
+	flag.StringVar(&o.kubeconfig, "kubeconfig", "", "a throwaway API server that has those CRDs")
 	flag.StringVar(&o.kubernetes, "kubernetes-version", "", "the release that the API server acts as (default its own)")
 	flag.IntVar(&o.changes, "changes", 12_000, "how many changed manifests to create, by dry run")
 	flag.IntVar(&o.updates, "updates", 0, "how many updates to try; this stores the valid manifests for a while")

@@ -24,8 +24,12 @@ func podsByRules(s sample) []object {
 	var pods []object
 	for _, role := range facts.Roles {
 		derived := role.Pod
-		metadata := object{"labels": derived.Labels, "annotations": derived.Annotations, "finalizers": derived.Finalizers}
-		template := object{"metadata": metadata, "spec": plain(protoreflect.ValueOfMessage(derived.Spec.ProtoReflect()))}
+		template := object{
+			"metadata": object{
+				"labels": derived.Labels, "annotations": derived.Annotations, "finalizers": derived.Finalizers,
+			},
+			"spec": plain(protoreflect.ValueOfMessage(derived.Spec.ProtoReflect())),
+		}
 		pods = append(pods, podOf(template, cmp.Or(derived.Name, "pod")))
 	}
 	return pods

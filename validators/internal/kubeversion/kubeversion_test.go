@@ -15,10 +15,17 @@ func TestParse(t *testing.T) {
 
 func TestRanges(t *testing.T) {
 	for want, got := range map[string]Set{
-		"1.36 and 1.37": Since(36), "1.34 to 1.36": Before(37), "1.34": Since(35).Not(), "": Since(38), "1.34 to 1.37": Since(0),
+		"1.36 and 1.37": Since(36), "1.34 to 1.36": Before(37), "1.34": Since(35).Not(),
+		"": Since(38), "1.34 to 1.37": Since(0),
 	} {
 		if got.String() != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTheTableCountsAsSinceDoes(t *testing.T) {
+	if since35 != Since(35) || since36 != Since(36) || since37 != Since(37) {
+		t.Errorf("got %s; %s; %s", since35, since36, since37)
 	}
 }

@@ -43,7 +43,8 @@ func (c *checker) validateOS() {
 }
 
 func forbidWindowsOptions(at report.Field, context sharedSecurity) {
-	forbid(at.Child("securityContext"), osRule, inLinuxPod, choice{"windowsOptions", context.GetWindowsOptions() != nil})
+	options := choice{"windowsOptions", context.GetWindowsOptions() != nil}
+	forbid(at.Child("securityContext"), osRule, inLinuxPod, options)
 }
 
 func (c *checker) forbidLinuxSettings() {

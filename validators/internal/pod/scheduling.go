@@ -29,7 +29,8 @@ var (
 		ID:      "pod.node-selector.contradiction",
 		Summary: "Some node can meet both the node selector and a term of the required affinity.",
 		Remedy:  "Both must hold: remove one, or make them agree.",
-		Example: "# PodSpec\nnodeSelector: {zone: a}\naffinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {\n" +
+		Example: "# PodSpec\nnodeSelector: {zone: a}\n" +
+			"affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {\n" +
 			"  nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [b]}]}]}}}",
 	})
 )

@@ -44,7 +44,8 @@ func validateSigner(at report.Field, signer string) {
 		return slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return syntax.Fault(part) != "" })
 	}
 	isTooLong := len(signer) > maxSignerName || len(domain) > label.Subdomain.Max
-	if isTooLong || !strings.Contains(domain, ".") || hasBadPart(domain, label.DNSLabel) || hasBadPart(path, label.Subdomain) {
+	isDomain := strings.Contains(domain, ".") && !hasBadPart(domain, label.DNSLabel)
+	if isTooLong || !isDomain || hasBadPart(path, label.Subdomain) {
 		at.Report(sourceRule, "%q is not a signer's name; write one such as example.com/signer", signer)
 	}
 }

@@ -61,6 +61,16 @@ func Parse(at report.Field, line string) *cron.SpecSchedule {
 	return calendar
 }
 
+// ValidateUntrimmed is for a line that goes to the parser as it is. Only after a zone does that trim spaces.
+func ValidateUntrimmed(at report.Field, line string) {
+	trimmed := strings.TrimSpace(line)
+	if trimmed != line && strings.HasPrefix(trimmed, "@") {
+		at.Certain().Suggest(syntaxRule, trimmed, "%q has space around it; remove that", line)
+		return
+	}
+	Parse(at, line)
+}
+
 func refuse(at report.Field, line string, err error) {
 	fields := strings.Fields(line)
 	switch reason := err.Error(); {

@@ -72,7 +72,7 @@ func validateCronJob(in kind.Input[*kubev1.CronJob]) kind.Facts {
 func validateSchedule(specAt report.Field, spec, stored *kubev1.CronJobSpec) {
 	at, line := specAt.Child("schedule"), spec.GetSchedule()
 	if !schedule.HasZone(line) {
-		schedule.Parse(at, line)
+		schedule.ValidateUntrimmed(at, line)
 		return
 	}
 	// A CronJob that was stored with a zone in its schedule may keep one there.

@@ -85,7 +85,8 @@ func validateTolerationsKept(at report.Field, before, after []*kubev1.Toleration
 	for _, toleration := range before {
 		if !kept[fixedPart(toleration)] {
 			at.Report(apps.ImmutableRule,
-				"the stored pod's toleration of %q is changed or gone; tolerations can only be added", toleration.GetKey())
+				"the stored pod's toleration of %q is changed or gone; tolerations can only be added",
+				toleration.GetKey())
 		}
 	}
 }
