@@ -17,30 +17,23 @@ type DraftContainer struct {
 
 // Container returns a container for editing. One that the operator added is edited in place.
 func (d *Draft) Container(index int) DraftContainer {
-	own := ownContainer(&d.Spec.Containers, d.template.GetContainers(), index)
-	return DraftContainer{own, d.At.Child("containers").Index(index), d}
+	template := d.template.GetContainers()
+	if index < len(template) && d.Spec.GetContainers()[index] == template[index] {
+		d.copyContainer(index)
+	}
+	return DraftContainer{d.Spec.GetContainers()[index], d.At.Child("containers").Index(index), d}
 }
 
-// InitContainer is Container for an init container.
-func (d *Draft) InitContainer(index int) DraftContainer {
-	own := ownContainer(&d.Spec.InitContainers, d.template.GetInitContainers(), index)
-	return DraftContainer{own, d.At.Child("initContainers").Index(index), d}
-}
-
-// ownContainer copies a container, and the list that holds it, if they are still the template's.
-func ownContainer(list *[]*kubev1.Container, template []*kubev1.Container, index int) *kubev1.Container {
-	if index >= len(template) || (*list)[index] != template[index] {
-		return (*list)[index]
+// copyContainer also copies the list of containers, if that is still the template's.
+func (d *Draft) copyContainer(index int) {
+	if &d.Spec.Containers[0] == &d.template.Containers[0] {
+		d.Spec.Containers = slices.Clone(d.Spec.GetContainers())
 	}
-	if &(*list)[0] == &template[0] {
-		*list = slices.Clone(*list)
-	}
-	own := ShallowCopy(template[index])
+	own := ShallowCopy(d.Spec.GetContainers()[index])
 	own.Env = slices.Clip(own.GetEnv())
 	own.Ports = slices.Clip(own.GetPorts())
 	own.VolumeMounts = slices.Clip(own.GetVolumeMounts())
-	(*list)[index] = own
-	return own
+	d.Spec.Containers[index] = own
 }
 
 // HasMountAt reports whether a volume is mounted at the path.
@@ -52,22 +45,35 @@ func (c DraftContainer) indexOfMount(path string) int {
 
 // AddMount appends a mount. It collides with a mount or a device at the same path.
 func (c DraftContainer) AddMount(mount *kubev1.VolumeMount) (at report.Field, added bool) {
-	const taken = "%s mounts a volume of its own at %q; choose another path"
-	operator, path := c.draft.operator, mount.GetMountPath()
 	at = c.At.Child("volumeMounts")
-	if i := c.indexOfMount(path); i >= 0 {
-		at.Index(i).Child("mountPath").Report(operator.Collision, taken, operator.Name, path)
+	if c.pathCollides(mount.GetMountPath()) {
 		return at, false
+	}
+	c.VolumeMounts = append(c.VolumeMounts, mount)
+	return at.Index(len(c.GetVolumeMounts()) - 1), true
+}
+
+// ReservePath reports what stands at a path where the operator mounts a volume in a container.
+// It is AddMount without the copy, for a mount that needs no check of its own.
+func (d *Draft) ReservePath(index int, path string) {
+	DraftContainer{d.Spec.GetContainers()[index], d.At.Child("containers").Index(index), d}.pathCollides(path)
+}
+
+func (c DraftContainer) pathCollides(path string) bool {
+	const taken = "%s mounts a volume of its own at %q; choose another path"
+	operator := c.draft.operator
+	if i := c.indexOfMount(path); i >= 0 {
+		c.At.Child("volumeMounts").Index(i).Child("mountPath").Report(operator.Collision, taken, operator.Name, path)
+		return true
 	}
 	for i, device := range c.GetVolumeDevices() {
 		if device.GetDevicePath() == path {
 			deviceAt := c.At.Child("volumeDevices").Index(i).Child("devicePath")
 			deviceAt.Report(operator.Collision, taken, operator.Name, path)
-			return at, false
+			return true
 		}
 	}
-	c.VolumeMounts = append(c.VolumeMounts, mount)
-	return at.Index(len(c.GetVolumeMounts()) - 1), true
+	return false
 }
 
 // HasPort reports whether the container has a port of the name.
@@ -94,7 +100,8 @@ func (d *Draft) hostPortCollides(own *kubev1.ContainerPort) bool {
 				continue
 			}
 			at := d.At.Child("containers").Index(i).Child("ports").Index(j).Child("containerPort")
-			at.Report(d.operator.Collision, "%s adds port %d as %q, and the host's network has it only once; move yours",
+			at.Report(d.operator.Collision,
+				"%s adds port %d as %q, and the host's network has it only once; move yours",
 				d.operator.Name, own.GetContainerPort(), own.GetName())
 			return true
 		}

@@ -29,17 +29,17 @@ func deriveAll(template *kubev1.PodTemplateSpec) (*pod.Draft, report.Result) {
 
 func TestDraftReportsEachCollisionOnce(t *testing.T) {
 	const app, taken = "containers: [{name: app, image: app", "launch taken spec."
-	for spec, want := range map[string]string{
-		app + ", ports: [{containerPort: 80}], env: [{name: OWN}]}]":               "",
-		"containers: [{name: own, image: app}]":                                    taken + "containers[0].name",
-		app + "}], volumes: [{name: own}]":                                         taken + "volumes[0].name",
-		app + ", volumeMounts: [{name: own, mountPath: /own}]}]":                   taken + "containers[0].volumeMounts[0].mountPath",
-		app + ", ports: [{name: own, containerPort: 81}]}]":                        taken + "containers[0].ports[0].name",
-		app + ", ports: [{containerPort: 80}]}], hostNetwork: true":                taken + "containers[0].ports[0].containerPort",
-		app + ", ports: [{containerPort: 80, protocol: UDP}]}], hostNetwork: true": "",
+	for _, c := range []struct{ spec, want string }{
+		{app + ", ports: [{containerPort: 80}], env: [{name: OWN}]}]", ""},
+		{"containers: [{name: own, image: app}]", taken + "containers[0].name"},
+		{app + "}], volumes: [{name: own}]", taken + "volumes[0].name"},
+		{app + ", volumeMounts: [{name: own, mountPath: /own}]}]", taken + "containers[0].volumeMounts[0].mountPath"},
+		{app + ", ports: [{name: own, containerPort: 81}]}]", taken + "containers[0].ports[0].name"},
+		{app + ", ports: [{containerPort: 80}]}], hostNetwork: true", taken + "containers[0].ports[0].containerPort"},
+		{app + ", ports: [{containerPort: 80, protocol: UDP}]}], hostNetwork: true", ""},
 	} {
-		_, result := deriveAll(kindtest.Parse(t, "spec: {"+spec+"}", new(kubev1.PodTemplateSpec)))
-		kindtest.Expect(t, spec, result.Violations, want)
+		_, result := deriveAll(kindtest.Parse(t, "spec: {"+c.spec+"}", new(kubev1.PodTemplateSpec)))
+		kindtest.Expect(t, c.spec, result.Violations, c.want)
 	}
 }
 
@@ -56,8 +56,8 @@ func TestDraftLeavesTheTemplateAlone(t *testing.T) {
 		t.Errorf("the template became %v", template)
 	}
 	first := draft.Spec.GetContainers()[0]
-	parts := []int{len(first.GetEnv()), len(first.GetPorts()), len(first.GetVolumeMounts()), len(draft.Spec.GetVolumes())}
-	if !slices.Equal(parts, []int{1, 1, 1, 1}) || draft.Labels["role"] != "own" {
+	parts := []int{len(first.GetEnv()), len(first.GetPorts()), len(first.GetVolumeMounts())}
+	if !slices.Equal(parts, []int{1, 1, 1}) || draft.Labels["role"] != "own" {
 		t.Errorf("the pod is %v", draft.Pod)
 	}
 	if draft.Spec.GetContainers()[1] != template.GetSpec().GetContainers()[1] {

@@ -99,7 +99,8 @@ func Validate(root report.Field, service Service) {
 // needsType reports a field that a Service of this type cannot have, and returns whether it may.
 func (c *checker) needsType(at report.Field, wanted string) bool {
 	if c.serviceType != wanted && c.serviceType != "" {
-		at.Report(typeRule, "only a Service of type %s can have this, and the type is %s; change the type, or remove it",
+		at.Report(typeRule,
+			"only a Service of type %s can have this, and the type is %s; change the type, or remove it",
 			wanted, c.serviceType)
 	}
 	return c.serviceType == wanted

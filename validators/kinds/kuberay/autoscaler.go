@@ -63,7 +63,7 @@ func (c *cluster) validateAutoscaler() {
 		refuseEnv(at, options.GetEnv(), "it sets that itself, so remove it", "KUBERAY_GEN_AUTOSCALER_START_CMD")
 	}
 	if c.isAutoscaled() && options.GetVersion() != "" {
-		refuseEnv(head.rayAt, head.ray.GetEnv(), "autoscalerOptions.version replaces it, so remove it", secondVersionEnv)
+		refuseEnv(head.rayAt, head.ray.GetEnv(), "remove it, since autoscalerOptions has version", secondVersionEnv)
 	}
 	if !c.isAutoscaled() && c.envChoosesSecondVersion() && c.at.Child("enableInTreeAutoscaling").Intact() {
 		refuseEnv(head.rayAt, head.ray.GetEnv(), "remove it, or set enableInTreeAutoscaling", secondVersionEnv)
@@ -112,8 +112,8 @@ func (c *cluster) lacksSecondVersion() bool {
 	if c.namesSecondVersion() || c.envChoosesSecondVersion() {
 		return false
 	}
-	head := c.head()
-	return head.ray != nil && head.rayAt.Child("env").Intact() && c.at.Child("autoscalerOptions").Child("version").Intact()
+	head, versionAt := c.head(), c.at.Child("autoscalerOptions").Child("version")
+	return head.ray != nil && head.rayAt.Child("env").Intact() && versionAt.Intact()
 }
 
 func (c *cluster) warnOfUnknownCPU(g *group) {

@@ -86,9 +86,18 @@ func TestFaultToleranceAndSecurity(t *testing.T) {
 			rocksDB("storage: {subPath: /gcs}"),
 			"launch pod.mount.path " + options + ".storage.subPath → gcs" + gate + options + ".backend",
 		},
-		{rocksDB("storage: {size: '0'}"), "launch claim.spec " + options + ".storage.size" + gate + options + ".backend"},
-		{inSpec("authOptions: {mode: token, secretName: My_Token}"), "launch pod.env.source spec.authOptions.secretName → my-token"},
-		{inSpec("authOptions: {mode: token, enableK8sTokenAuth: true}"), "controller kuberay.ray-version spec.rayVersion"},
+		{
+			rocksDB("storage: {size: '0'}"),
+			"launch claim.spec " + options + ".storage.size" + gate + options + ".backend",
+		},
+		{
+			inSpec("authOptions: {mode: token, secretName: My_Token}"),
+			"launch pod.env.source spec.authOptions.secretName → my-token",
+		},
+		{
+			inSpec("authOptions: {mode: token, enableK8sTokenAuth: true}"),
+			"controller kuberay.ray-version spec.rayVersion",
+		},
 		{
 			inSpec("tlsOptions: {enabled: true}", worker(template(ray("env: [{name: RAY_USE_TLS}]")))),
 			"controller kuberay.managed-variable WORKER_RAY.env[0].name" + gate + "spec.tlsOptions",
@@ -107,6 +116,7 @@ func TestFaultToleranceAndSecurity(t *testing.T) {
 }
 
 func TestPods(t *testing.T) {
+	const sharedMemory = "volumeMounts: [{name: shared-mem, mountPath: /a}]"
 	const metrics = "ports: [{name: app, containerPort: 8080}]"
 	expectAll(t, "RayCluster", []kindtest.Edit{
 		{inSpec(worker(template(ray(metrics)))), ""},
@@ -115,7 +125,7 @@ func TestPods(t *testing.T) {
 			"launch kuberay.collision WORKER_RAY.ports[0].containerPort",
 		},
 		{
-			inSpec(worker(param("plasma-directory", "/tmp"), template(ray("volumeMounts: [{name: shared-mem, mountPath: /a}]")))),
+			inSpec(worker(param("plasma-directory", "/tmp"), template(ray(sharedMemory)))),
 			"launch pod.mount.volume WORKER_RAY.volumeMounts[0].name",
 		},
 		// The init container shares this mistake, which is still one.
@@ -136,7 +146,10 @@ func TestServices(t *testing.T) {
 	service := func(spec string) string { return "headService: {spec: {" + spec + "}}" }
 	const spec = "HEAD.headService.spec"
 	expectAll(t, "RayCluster", []kindtest.Edit{
-		{inSpec(head(ports("[{name: app, containerPort: 8080}]"))), "launch kuberay.collision HEAD_RAY.ports[0].containerPort"},
+		{
+			inSpec(head(ports("[{name: app, containerPort: 8080}]"))),
+			"launch kuberay.collision HEAD_RAY.ports[0].containerPort",
+		},
 		{inSpec(head(ports("[{name: app, containerPort: 8080}, {name: metrics, containerPort: 8081}]"))), ""},
 		{
 			inSpec(head(ports("[{name: a, containerPort: 53}, {name: b, containerPort: 53, protocol: UDP}]"))),
@@ -144,12 +157,21 @@ func TestServices(t *testing.T) {
 		},
 		{inSpec(head(ports("[{containerPort: 53}, {containerPort: 53, protocol: UDP}]"))), ""},
 		{inSpec(head(ports("[{name: metrics, containerPort: 0}]"))), "launch pod.port HEAD_RAY.ports[0].containerPort"},
-		{inSpec(head(service("ports: [{name: dashboard, port: 8265}]"))), "launch kuberay.collision " + spec + ".ports[0]"},
+		{
+			inSpec(head(service("ports: [{name: dashboard, port: 8265}]"))),
+			"launch kuberay.collision " + spec + ".ports[0]",
+		},
 		{inSpec(head("serviceType: Internal", service("type: NodePort"))), ""},
 		{inSpec(head("serviceType: ExternalName")), "launch service.type HEAD.serviceType"},
 		{inSpec(head(service("selector: {a: any text}"))), ""},
-		{inSpec("headServiceAnnotations: {owned by: a}"), "launch metadata.annotations spec.headServiceAnnotations[owned by]"},
-		{"metadata: {annotations: {ray.io/enable-serve-service: 'true'}}", "controller kuberay.head-port HEAD_RAY.ports"},
+		{
+			inSpec("headServiceAnnotations: {owned by: a}"),
+			"launch metadata.annotations spec.headServiceAnnotations[owned by]",
+		},
+		{
+			"metadata: {annotations: {ray.io/enable-serve-service: 'true'}}",
+			"controller kuberay.head-port HEAD_RAY.ports",
+		},
 		{inSpec(head("ingressOptions: {host: 10.0.0.1}")), ""},
 		{
 			inSpec(head("enableIngress: true, ingressOptions: {host: 10.0.0.1}")),
@@ -198,7 +220,8 @@ func TestUpdates(t *testing.T) {
 			"admission kuberay.immutable spec.rayClusterSpec.gcsFaultToleranceOptions.backend → rocksdb",
 		},
 	} {
-		stored, changed := cases.Patched(update.kind, inSpec(update.stored)), cases.Patched(update.kind, inSpec(update.changed))
-		kindtest.Expect(t, update.stored+" to "+update.changed, kindtest.Update(t, update.kind, stored, changed), update.want)
+		stored := cases.Patched(update.kind, inSpec(update.stored))
+		found := kindtest.Update(t, update.kind, stored, cases.Patched(update.kind, inSpec(update.changed)))
+		kindtest.Expect(t, update.stored+" to "+update.changed, found, update.want)
 	}
 }

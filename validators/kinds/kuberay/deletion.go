@@ -18,9 +18,11 @@ var (
 	deletionPolicyRule = report.Declare(report.Rule{
 		ID: "kuberay.deletion.policy", Stage: report.Controller,
 		Summary: "A deletion policy fits the job's cluster and shutdownAfterJobFinishes. " +
-			"For one condition, each policy comes once, and workers go before the cluster and the cluster before the job.",
-		Remedy:  "Change the policy, or its ttlSeconds.",
-		Example: "# RayJob\nspec: {deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteNone}}}",
+			"For one condition, each policy comes once, " +
+			"and workers go before the cluster and the cluster before the job.",
+		Remedy: "Change the policy, or its ttlSeconds.",
+		Example: "# RayJob\nspec: {deletionStrategy: {\n" +
+			"  onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteNone}}}",
 	})
 )
 
@@ -41,7 +43,8 @@ func (j *job) validateDeletion() {
 	hasRules := len(strategy.GetDeletionRules()) > 0
 	switch {
 	case hasRules && (strategy.OnSuccess != nil || strategy.OnFailure != nil):
-		at.Child("deletionRules").Report(deletionFormRule, "deletionRules replaces onSuccess and onFailure; keep one form")
+		at.Child("deletionRules").Report(deletionFormRule,
+			"deletionRules replaces onSuccess and onFailure; keep one form")
 	case hasRules:
 		j.validateDeletionRules(at.Child("deletionRules"), strategy.GetDeletionRules())
 	case strategy.OnSuccess == nil || strategy.OnFailure == nil:
@@ -67,7 +70,8 @@ func (j *job) validateDeletionPolicy(at report.Field, policy string) {
 	case j.selectsCluster() && (policy == deleteCluster || policy == deleteWorkers):
 		at.Report(deletionPolicyRule, "a job with clusterSelector cannot delete that cluster or its workers")
 	case policy == deleteWorkers && j.spec.GetRayClusterSpec().GetEnableInTreeAutoscaling():
-		at.Report(deletionPolicyRule, "the workers of a cluster with an autoscaler cannot be deleted; write DeleteCluster")
+		at.Report(deletionPolicyRule,
+			"the workers of a cluster with an autoscaler cannot be deleted; write DeleteCluster")
 	}
 }
 
@@ -81,7 +85,8 @@ func deletionOf(rule *kuberayv1.DeletionRule) deletion {
 
 func (j *job) validateDeletionRules(at report.Field, rules []*kuberayv1.DeletionRule) {
 	if j.spec.GetShutdownAfterJobFinishes() {
-		j.at.Child("shutdownAfterJobFinishes").Report(deletionPolicyRule, "deletionRules replaces this; keep one of the two")
+		j.at.Child("shutdownAfterJobFinishes").Report(deletionPolicyRule,
+			"deletionRules replaces this; keep one of the two")
 	}
 	delays := map[deletion]int32{}
 	for i, rule := range rules {

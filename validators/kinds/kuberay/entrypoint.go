@@ -17,8 +17,9 @@ var (
 		Example: "# RayJob\nspec: {entrypoint: cd /app && python embed.py}",
 	})
 	entrypointResourcesRule = report.Declare(report.Rule{
-		ID:      "kuberay.job.entrypoint-resources",
-		Summary: "Some node of the cluster has the resources that the entrypoint asks for. Otherwise the job never starts.",
+		ID: "kuberay.job.entrypoint-resources",
+		Summary: "Some node of the cluster has the resources that the entrypoint asks for. " +
+			"Otherwise the job never starts.",
 		Remedy:  "Ask for less, or add a group with larger nodes.",
 		Example: "# RayJob\nspec: {entrypointNumGpus: 1}",
 	})

@@ -142,8 +142,9 @@ func (c *cluster) addFaultTolerance(draft *pod.Draft, head pod.DraftContainer) {
 			ClaimName: new(cmp.Or(storage.GetClaimName(), storageVolume)),
 		},
 	})
-	mount := &kubev1.VolumeMount{Name: new(storageVolume), MountPath: new(storagePath), SubPath: new(storage.GetSubPath())}
-	mountAt, added := head.AddMount(mount)
+	mountAt, added := head.AddMount(&kubev1.VolumeMount{
+		Name: new(storageVolume), MountPath: new(storagePath), SubPath: new(storage.GetSubPath()),
+	})
 	if added {
 		mountAt.From(at.Child("storage"))
 	}

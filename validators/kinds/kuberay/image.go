@@ -89,7 +89,8 @@ func (c *cluster) warnOfOrder(g *group) {
 		// One with a command of its own is a sidecar that happens to use the image.
 		if len(later.GetCommand()) == 0 && c.hasRayImage(g, later) {
 			g.rayAt.Report(containerOrderRule,
-				"the operator starts Ray in this first container, but %q has Ray's image; put that first", later.GetName())
+				"the operator starts Ray in this first container, but %q has Ray's image; put that first",
+				later.GetName())
 			return
 		}
 	}

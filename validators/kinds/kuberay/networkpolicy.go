@@ -9,8 +9,8 @@ import (
 var (
 	networkPolicyRule = report.Declare(report.Rule{
 		ID: "kuberay.network-policy", Stage: report.Controller,
-		Summary: "A network policy has rules only for a direction that its mode restricts, and for groups that exist. " +
-			"The groups' names are then lower-case letters, digits and '-'.",
+		Summary: "A network policy has rules only for a direction that its mode restricts, " +
+			"and for groups that exist. The groups' names are then lower-case letters, digits and '-'.",
 		Remedy:  "Change the mode, or remove the rules.",
 		Example: "# RayCluster\nspec: {networkPolicy: {mode: DenyAllEgress, head: {ingressRules: [{}]}}}",
 	})
@@ -24,7 +24,8 @@ var (
 )
 
 func warnOfGate(at report.Field, gate string) {
-	at.Report(gateRule, "the operator makes no cluster unless its feature gate %s is on, and it is off by default", gate)
+	at.Report(gateRule,
+		"the operator makes no cluster unless its feature gate %s is on, and it is off by default", gate)
 }
 
 // trafficRules is the part of a network policy for the head, for all workers or for one group.

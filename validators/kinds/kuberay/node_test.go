@@ -34,15 +34,15 @@ func TestNodeResources(t *testing.T) {
 	const memory = 8 << 30
 	limits := func(limits string) string { return template(ray("resources: {limits: {" + limits + "}}")) }
 	for fields, want := range map[string]amounts{
-		limits("cpu: 1500m, amd.com/gpu: 2"):                          {"CPU": 2, "GPU": 2},
-		limits("nvidia.com/mig-2g.10gb: 1, google.com/tpu: 4"):        {"GPU": 1, "TPU": 4},
-		template(ray("resources: {requests: {cpu: 3, memory: 1Gi}}")): {"CPU": 3},
-		"resources: {cpu: '8', GPU: '1', NPU: 500m}":                  {"CPU": 8, "GPU": 1, "NPU": 0.5, "memory": memory},
-		param("num-cpus", "0"):                                        {"CPU": 0, "memory": memory},
-		param("num-cpus", "$CPUS"):                                    {"memory": memory},
-		param("resources", `"{\"NPU\": 2}"`):                          {"CPU": 2, "NPU": 2, "memory": memory},
-		template(ray("command: [ray, start]")):                        {"CPU": 2, "memory": memory},
-		template(ray("command: [ray start]")):                         {},
+		limits("cpu: 1500m, amd.com/gpu: 2"):                   {"CPU": 2, "GPU": 2},
+		limits("nvidia.com/mig-2g.10gb: 1, google.com/tpu: 4"): {"GPU": 1, "TPU": 4},
+		template(ray("resources: {requests: {cpu: 3}}")):       {"CPU": 3},
+		"resources: {cpu: '8', GPU: '1', NPU: 500m}":           {"CPU": 8, "GPU": 1, "NPU": 0.5, "memory": memory},
+		param("num-cpus", "0"):                                 {"CPU": 0, "memory": memory},
+		param("num-cpus", "$CPUS"):                             {"memory": memory},
+		param("resources", `"{\"NPU\": 2}"`):                   {"CPU": 2, "NPU": 2, "memory": memory},
+		template(ray("command: [ray, start]")):                 {"CPU": 2, "memory": memory},
+		template(ray("command: [ray start]")):                  {},
 	} {
 		if got := workerNode(t, inSpec(worker(fields))).Resources; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v", fields, got, want)

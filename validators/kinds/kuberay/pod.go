@@ -15,8 +15,9 @@ var (
 		ID: "kuberay.collision", Stage: report.Launch,
 		Summary: "Nothing takes the name, path or port of what the operator adds: " +
 			"the containers autoscaler, wait-gcs-ready and ray-job-submitter, its volumes, and port 8080 for metrics.",
-		Remedy:  "Rename or move your own.",
-		Example: "# RayCluster\nspec: {headGroupSpec: {template: {spec: {initContainers: [{name: autoscaler, image: a}]}}}}",
+		Remedy: "Rename or move your own.",
+		Example: "# RayCluster\nspec: {headGroupSpec: {template: {spec: {\n" +
+			"  initContainers: [{name: autoscaler, image: a}]}}}}",
 	})
 	podNameRule = report.Declare(report.Rule{
 		ID: "kuberay.head-pod-name", Stage: report.Launch,

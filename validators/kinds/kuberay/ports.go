@@ -73,6 +73,8 @@ func hasPort[P interface{ GetName() string }](ports []P, name string) bool {
 
 func (p headPort) hasBadName() bool { return label.PortName.Fault(p.name) != "" }
 
+func (p headPort) isForDashboard() bool { return p.name == dashboardPortName }
+
 func (p headPort) isForServe() bool {
 	return p.name == servePortName || strings.HasPrefix(p.name, "serve-")
 }

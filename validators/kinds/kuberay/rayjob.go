@@ -119,7 +119,8 @@ func (j *job) validateClusterChoice() {
 		return
 	}
 	if j.spec.GetClusterSelector()[clusterSelectorKey] == "" {
-		at.Report(jobClusterRule, "the operator reads only the key %s here; give it the cluster's name", clusterSelectorKey)
+		at.Report(jobClusterRule,
+			"the operator reads only the key %s here; give it the cluster's name", clusterSelectorKey)
 	}
 	const excluded = "a job with clusterSelector cannot %s; remove one of the two"
 	if j.spec.GetSuspend() {

@@ -1,6 +1,7 @@
 package kuberay_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,7 +25,10 @@ func TestRayJob(t *testing.T) {
 		{inSpec(selector, inJob(head("serviceType: Internal"))), ""},
 		{inSpec(selector, inJob(worker("minReplicas: -1"))), "controller kuberay.range WORKER.minReplicas"},
 		{inSpec(selector, "suspend: true"), "controller kuberay.job.cluster spec.suspend"},
-		{inSpec(inJob("upgradeStrategy: {type: None}")), "controller kuberay.upgrade-strategy spec.rayClusterSpec.upgradeStrategy"},
+		{
+			inSpec(inJob("upgradeStrategy: {type: None}")),
+			"controller kuberay.upgrade-strategy spec.rayClusterSpec.upgradeStrategy",
+		},
 		{inSpec(inJob(head(template(ray("ports: [{containerPort: 6379}]")),
 			"headService: {spec: {ports: [{name: dashboard, port: 8265}]}}"))), ""},
 		{inSpec("submissionMode: ''"), ""},
@@ -37,7 +41,10 @@ func TestRayJob(t *testing.T) {
 			inSpec(sidecar, inJob(head(template("initContainers: [{name: ray-job-submitter, image: a}]")))),
 			"launch kuberay.collision HEAD_POD.initContainers[0].name",
 		},
-		{inSpec(submitter("containers: []")), "controller kuberay.containers spec.submitterPodTemplate.spec.containers"},
+		{
+			inSpec(submitter("containers: []")),
+			"controller kuberay.containers spec.submitterPodTemplate.spec.containers",
+		},
 		{inSpec(submitter("containers: []"), "submissionMode: HTTPMode"), ""},
 		{
 			inSpec(submitter("containers: [{name: a}]")),
@@ -48,7 +55,10 @@ func TestRayJob(t *testing.T) {
 			inSpec(inJob(head(template(ray("ports: [{name: Dashboard, containerPort: 8265}]"))))),
 			"launch pod.port HEAD_RAY.ports[0].name → dashboard",
 		},
-		{inSpec("metadata: {a: b}", inJob("rayVersion: nightly")), "controller kuberay.ray-version spec.rayClusterSpec.rayVersion"},
+		{
+			inSpec("metadata: {a: b}", inJob("rayVersion: nightly")),
+			"controller kuberay.ray-version spec.rayClusterSpec.rayVersion",
+		},
 	})
 }
 
@@ -58,7 +68,7 @@ func TestDeletion(t *testing.T) {
 			"deletionStrategy: {deletionRules: ["+list+"]}")
 	}
 	rule := func(policy, status string, seconds int) string {
-		return "{policy: " + policy + ", condition: {jobStatus: " + status + ", ttlSeconds: " + strconv.Itoa(seconds) + "}},"
+		return fmt.Sprintf("{policy: %s, condition: {jobStatus: %s, ttlSeconds: %d}},", policy, status, seconds)
 	}
 	const policy = "controller kuberay.deletion.policy spec.deletionStrategy"
 	expectAll(t, "RayJob", []kindtest.Edit{
@@ -77,7 +87,8 @@ func TestDeletion(t *testing.T) {
 }
 
 func TestEntrypoint(t *testing.T) {
-	const split, large = "warning kuberay.job.entrypoint spec.entrypoint", "warning kuberay.job.entrypoint-resources spec."
+	const split = "warning kuberay.job.entrypoint spec.entrypoint"
+	const large = "warning kuberay.job.entrypoint-resources spec."
 	entrypoint := func(text string, more ...string) string {
 		return inSpec(append(more, "entrypoint: "+strconv.Quote(text))...)
 	}
@@ -95,7 +106,7 @@ func TestEntrypoint(t *testing.T) {
 		{entrypoint(""), split},
 		{inSpec(`entrypointResources: '{"NPU": 1}'`), large + "entrypointResources"},
 		{inSpec(`entrypointResources: 'NPU=1'`), large + "entrypointResources"},
-		{inSpec(`entrypointResources: '{"NPU": 1}'`, inJob(worker("replicas: 1", param("resources", `'{"NPU": 1}'`)))), ""},
+		{inSpec(`entrypointResources: '{"NPU": 1}'`, inJob(worker("replicas: 1, resources: {NPU: '1'}"))), ""},
 		{inSpec("entrypointNumGpus: 1", selector), ""},
 	})
 }
@@ -106,7 +117,7 @@ func TestRuntimeEnv(t *testing.T) {
 	const variable = "warning kuberay.runtime-env.variable spec.runtimeEnvYAML.env_vars"
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 20; i++ {
-		bomb += "a" + strconv.Itoa(i) + ": &a" + strconv.Itoa(i) + " [" + strings.Repeat("*a"+strconv.Itoa(i-1)+", ", 8) + "]\n"
+		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
 	}
 	expectAll(t, "RayJob", []kindtest.Edit{
 		{env("# nothing"), ""},

@@ -83,7 +83,8 @@ func validateInitializingTimeout(owner owner) {
 	duration, durationErr := time.ParseDuration(text)
 	seconds, secondsErr := strconv.Atoi(text)
 	if (durationErr != nil || duration <= 0) && (secondsErr != nil || seconds <= 0) {
-		owner.annotationAt(key).Report(initializingTimeoutRule, "%q is not a time above zero; write one such as 30m", text)
+		owner.annotationAt(key).Report(initializingTimeoutRule,
+			"%q is not a time above zero; write one such as 30m", text)
 	}
 }
 
@@ -96,7 +97,8 @@ func (c *cluster) validateUpgrade(at report.Field, strategy *kuberayv1.RayServic
 		return
 	}
 	if !c.isAutoscaled() {
-		c.at.Child("enableInTreeAutoscaling").Report(upgradeRule, "an incremental upgrade needs this to be true; set it")
+		c.at.Child("enableInTreeAutoscaling").Report(upgradeRule,
+			"an incremental upgrade needs this to be true; set it")
 	}
 	options, optionsAt := strategy.GetClusterUpgradeOptions(), at.Child("clusterUpgradeOptions")
 	if options == nil {

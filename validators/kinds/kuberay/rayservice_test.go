@@ -11,8 +11,9 @@ import (
 func TestRayService(t *testing.T) {
 	noServePort := inService(head(template(ray("ports: [{name: dashboard, containerPort: 8265}]"))))
 	incremental := func(options string) string {
-		return inSpec(inService("enableInTreeAutoscaling: true"), "upgradeStrategy: {type: NewClusterWithIncrementalUpgrade, "+
-			"clusterUpgradeOptions: {gatewayClassName: istio, intervalSeconds: 5, "+options+"}}")
+		return inSpec(inService("enableInTreeAutoscaling: true"),
+			"upgradeStrategy: {type: NewClusterWithIncrementalUpgrade, "+
+				"clusterUpgradeOptions: {gatewayClassName: istio, intervalSeconds: 5, "+options+"}}")
 	}
 	const pinned = "gcsFaultToleranceOptions: {externalStorageNamespace: fixed}"
 	expectAll(t, "RayService", []kindtest.Edit{
@@ -50,7 +51,10 @@ func TestServeConfig(t *testing.T) {
 	}
 	servePort := inService(worker("replicas: 1", template(ray("ports: [{name: serve, containerPort: 9000}]"))))
 	expectAll(t, "RayService", []kindtest.Edit{
-		{inSpec(serve("import_path: a.b")), refused + "spec.serveConfigV2.applications; " + key + "spec.serveConfigV2.import_path"},
+		{
+			inSpec(serve("import_path: a.b")),
+			refused + "spec.serveConfigV2.applications; " + key + "spec.serveConfigV2.import_path",
+		},
 		{inSpec(serve("applications: [{name: a}]")), refused + "APP.import_path"},
 		{inSpec(serve("applications: [{import_path: app}]")), refused + "APP.import_path"},
 		{inSpec(two("name: b, route_prefix: null")), ""},
@@ -88,20 +92,24 @@ func TestServeReplicas(t *testing.T) {
 		}
 		return "applications: [{import_path: a.b, deployments: [" + strings.Join(deployments, ", ") + "]}]"
 	}
+	const bundles = "placement_group_bundles: [{GPU: 1}, {GPU: 1}]"
 	const twoGPUs = "num_replicas: 2, ray_actor_options: {num_gpus: 1}"
 	expectAll(t, "RayService", []kindtest.Edit{
 		{inSpec(serve(deploy("num_replicas: 100"))), ""},
 		{inSpec(serve(deploy("num_replicas: 10, ray_actor_options: {}"))), ""},
 		{inSpec(serve(deploy("num_replicas: 11, ray_actor_options: {}"))), count + "APP.deployments[0].num_replicas"},
 		{inSpec(serve(deploy("num_replicas: 11, ray_actor_options: {}"), "target_capacity: 50")), ""},
-		{inSpec(serve(deploy("num_replicas: 3, ray_actor_options: {num_gpus: 0.6}"))), count + "APP.deployments[0].num_replicas"},
+		{
+			inSpec(serve(deploy("num_replicas: 3, ray_actor_options: {num_gpus: 0.6}"))),
+			count + "APP.deployments[0].num_replicas",
+		},
 		{inSpec(serve(deploy(twoGPUs, twoGPUs))), count + "spec.serveConfigV2.applications"},
 		{inSpec(serve(deploy("ray_actor_options: {accelerator_type: A100}"))), ""},
 		{inSpec(serve(deploy("ray_actor_options: {memory: 20000000000}"))), size + "ray_actor_options"},
 		{inSpec(serve(deploy("ray_actor_options: {label_selector: {pool: a}}"))), size + "ray_actor_options"},
-		{inSpec(serve(deploy("placement_group_bundles: [{GPU: 1}, {GPU: 1}]"))), ""},
+		{inSpec(serve(deploy(bundles))), ""},
 		{
-			inSpec(serve(deploy("placement_group_bundles: [{GPU: 1}, {GPU: 1}], placement_group_strategy: STRICT_PACK"))),
+			inSpec(serve(deploy(bundles + ", placement_group_strategy: STRICT_PACK"))),
 			size + "placement_group_bundles",
 		},
 	})

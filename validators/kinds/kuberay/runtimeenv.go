@@ -7,8 +7,9 @@ import (
 
 var (
 	runtimeEnvKeyRule = report.Declare(report.Rule{
-		ID:      "kuberay.runtime-env.key",
-		Summary: "A runtime environment has only keys that Ray 2.54 knows. Any other does nothing, unless a plugin reads it.",
+		ID: "kuberay.runtime-env.key",
+		Summary: "A runtime environment has only keys that Ray 2.54 knows. " +
+			"Any other does nothing, unless a plugin reads it.",
 		Remedy:  "Mend the key.",
 		Example: "# RayJob\nspec: {runtimeEnvYAML: 'env_var: {STAGE: prod}'}",
 	})

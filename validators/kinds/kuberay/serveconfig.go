@@ -11,8 +11,8 @@ import (
 var (
 	applicationRule = report.Declare(report.Rule{
 		ID: "kuberay.serve.application",
-		Summary: "serveConfigV2 lists applications, each with an import_path, a name of its own, and a route of its own " +
-			"that starts with '/'. Serve refuses the whole configuration otherwise.",
+		Summary: "serveConfigV2 lists applications, each with an import_path, a name of its own, " +
+			"and a route of its own that starts with '/'. Serve refuses the whole configuration otherwise.",
 		Remedy:  "Mend the entry that the message names.",
 		Example: serveExample + "route_prefix: rank}]'}",
 	})
@@ -113,7 +113,8 @@ func (s *serveConfig) warnOfRoute(at report.Field, node *manifest.Node) {
 	case !strings.HasPrefix(route, "/"):
 		at.Suggest(applicationRule, "/"+route, "Serve refuses the route %q; start it with '/'", route)
 	case route != "/" && strings.HasSuffix(route, "/"):
-		at.Suggest(applicationRule, strings.TrimRight(route, "/"), "Serve refuses the route %q; remove its last '/'", route)
+		at.Suggest(applicationRule, strings.TrimRight(route, "/"),
+			"Serve refuses the route %q; remove its last '/'", route)
 	case strings.ContainsAny(route, "{}"):
 		at.Report(applicationRule, "Serve refuses the route %q; a prefix has no wildcards", route)
 	default:
@@ -133,7 +134,8 @@ func warnOfServeEnv(at report.Field, env *manifest.Node) {
 // The URI is not shown, since it may hold a token.
 func warnOfLocalCode(at report.Field, uri *manifest.Node) {
 	if isGiven(uri) && !strings.Contains(uri.Str(), "://") && report.Placeholder(uri.Str()) == "" {
-		at.Report(localCodeRule, "Serve takes only a remote URI here; give that of a .zip file, or put the code in the image")
+		at.Report(localCodeRule,
+			"Serve takes only a remote URI here; give that of a .zip file, or put the code in the image")
 	}
 }
 
@@ -176,9 +178,11 @@ func (c *cluster) warnOfProxies(at report.Field, config *manifest.Node) {
 				"a worker is ready only once its own proxy answers, so those of %q never are; write EveryNode", g.name)
 			return
 		}
-		if probed := g.probedPort(); float64(probed) != port {
-			at.Child("http_options").Child("port").Report(proxyRule, "the proxies listen on port %.0f, but the workers "+
-				"of %q are probed on %d, so they are never ready; give them that port, named serve", port, g.name, probed)
+		probed := g.probedPort()
+		if float64(probed) != port {
+			at.Child("http_options").Child("port").Report(proxyRule,
+				"the proxies listen on port %.0f, but the workers of %q are probed on %d, so they are never ready; "+
+					"give them that port, named serve", port, g.name, probed)
 			return
 		}
 	}

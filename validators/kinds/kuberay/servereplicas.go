@@ -19,8 +19,9 @@ var (
 		Example: serveExample + "deployments: [{name: Ranker, ray_actor_options: {num_cpus: 6}}]}]'}",
 	})
 	replicaCountRule = report.Declare(report.Rule{
-		ID:      "kuberay.serve.replica-count",
-		Summary: "The cluster at its largest can hold all fixed replicas at once. Otherwise the service is never ready.",
+		ID: "kuberay.serve.replica-count",
+		Summary: "The cluster at its largest can hold all fixed replicas at once. " +
+			"Otherwise the service is never ready.",
 		Remedy:  "Lower num_replicas, or let the cluster grow further.",
 		Example: serveExample + "deployments: [{name: Ranker, num_replicas: 3, ray_actor_options: {num_gpus: 1}}]}]'}",
 	})
@@ -112,7 +113,8 @@ func (d *replicaDemand) addActor(at report.Field, request demand.Request, count 
 	}
 	switch most := request.Capacity(d.nodes); {
 	case request.Fit(d.nodes) == demand.No:
-		at.Child("ray_actor_options").Report(replicaSizeRule, "no replica ever starts: each %s", request.Explain(d.nodes))
+		at.Child("ray_actor_options").Report(replicaSizeRule,
+			"no replica ever starts: each %s", request.Explain(d.nodes))
 	case count == 0 || d.isScaled:
 	case count > most:
 		at.Child("num_replicas").Report(replicaCountRule,

@@ -85,7 +85,7 @@ func (c *cluster) validateHeadService() {
 	}
 	ports := c.headPorts()
 	if c.kind != rayCluster && !hasPort(given.GetSpec().GetPorts(), dashboardPortName) {
-		c.needsPort(ports, dashboardPortName, dashboardPort, func(p headPort) bool { return p.name == dashboardPortName })
+		c.needsPort(ports, dashboardPortName, dashboardPort, headPort.isForDashboard)
 	}
 	if c.annotations["ray.io/enable-serve-service"] == "true" {
 		c.validateServeService(head.at.Child("headService"), nil)
@@ -115,9 +115,10 @@ func (c *cluster) warnOfFixedNodePorts(given *kubev1.Service) {
 	if c.kind == rayCluster || given == nil || given.GetMetadata().GetName() == c.name+"-head-svc" {
 		return
 	}
+	at := c.head().at.Child("headService").Child("spec").Child("ports")
 	for i, port := range given.GetSpec().GetPorts() {
 		if port.GetNodePort() != 0 {
-			c.head().at.Child("headService").Child("spec").Child("ports").Index(i).Child("nodePort").Report(nodePortRule,
+			at.Index(i).Child("nodePort").Report(nodePortRule,
 				"a %s makes two Services from headService, and only one can have this port; leave it out", c.kind)
 		}
 	}

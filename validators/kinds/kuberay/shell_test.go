@@ -41,7 +41,8 @@ func FuzzPaste(f *testing.F) {
 			neverEnds(statement)
 		}
 		// The parser drops or refuses some bytes that are not text.
-		if strings.ContainsFunc(text, func(r rune) bool { return r == '\'' || r < ' ' || r > '~' }) || len(text) > 1000 {
+		isUnquotable := func(r rune) bool { return r == '\'' || r < ' ' || r > '~' }
+		if strings.ContainsFunc(text, isUnquotable) || len(text) > 1000 {
 			return
 		}
 		if words, outcome := paste("'" + text + "'"); outcome != inLine || !slices.Equal(words, []string{text}) {

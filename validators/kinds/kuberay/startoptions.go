@@ -72,6 +72,10 @@ func isSwitch(option, value string) bool {
 	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 }
 
+func isDropped(option, value string) bool {
+	return isSwitch(option, value) && strings.EqualFold(value, "false")
+}
+
 // parseNumber reads a number as Python's float does.
 func parseNumber(text string) (float64, bool) {
 	text = strings.TrimSpace(text)

@@ -44,7 +44,7 @@ func (c *cluster) validateStartParams(g *group) {
 		return
 	}
 	for name, value := range g.GetRayStartParams() {
-		if c.replacesParam(g, name) || isSwitch(name, value) && strings.EqualFold(value, "false") {
+		if c.replacesParam(g, name) || isDropped(name, value) {
 			continue
 		}
 		param := startParam{at: g.paramAt(name), name: name, value: value, takes: typeOfOption(name)}
@@ -81,7 +81,8 @@ func (c *cluster) replacesParam(g *group, name string) bool {
 func (g *group) validateStartParam(p startParam) {
 	isHeadOnly := p.name == "port" || p.name == "redis-shard-ports" || p.name == "include-dashboard"
 	if isHeadOnly && !g.isHead() {
-		p.at.OnKey().Report(startOptionRule, "only the head takes %s, and a worker stops if given it; remove it", p.name)
+		p.at.OnKey().Report(startOptionRule,
+			"only the head takes %s, and a worker stops if given it; remove it", p.name)
 	}
 	switch {
 	case p.takes == noOption:
@@ -106,7 +107,7 @@ func (g *group) isLastParam(name string) bool {
 		return false
 	}
 	for other, value := range g.GetRayStartParams() {
-		if other > name && !(isSwitch(other, value) && strings.EqualFold(value, "false")) {
+		if other > name && !isDropped(other, value) {
 			return false
 		}
 	}
@@ -136,7 +137,7 @@ func (g *group) validateStartValue(p startParam) {
 		p.at.Report(startValueRule, "bash cannot read this value; close its quotes, or put it in single quotes")
 	case outcome == endsLine, strings.HasSuffix(p.value, "\n") && !g.isLastParam(p.name):
 		p.at.Lenient().Report(startValueRule,
-			"bash ends the command here, so \"ray start\" misses the later options; put the value in quotes, on one line")
+			"bash ends the command here, so \"ray start\" misses the later options; quote the value, on one line")
 	case outcome == unknown:
 	case p.takes == jsonOption:
 		p.validateJSON(value)
@@ -156,7 +157,8 @@ func (p startParam) validateScalar(value string) {
 		}
 	case numberOption:
 		if _, valid := parseNumber(value); !valid {
-			p.at.Report(startValueRule, "%s takes a number with no unit, and \"ray start\" stops at %q", p.name, p.value)
+			p.at.Report(startValueRule,
+				"%s takes a number with no unit, and \"ray start\" stops at %q", p.name, p.value)
 		}
 	case booleanOption, choiceOption:
 		choices := choicesOf(p.name)
@@ -189,7 +191,8 @@ func (p startParam) validateJSON(value string) {
 		p.at.Report(startValueRule,
 			"bash takes the quotes out of this JSON; put single quotes around it, inside the string: \"'{…}'\"")
 	default:
-		p.at.Report(startValueRule, "this is not JSON once bash has read it; write an object in single quotes: \"'{…}'\"")
+		p.at.Report(startValueRule,
+			"this is not JSON once bash has read it; write an object in single quotes: \"'{…}'\"")
 	}
 }
 

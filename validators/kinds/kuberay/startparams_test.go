@@ -58,13 +58,14 @@ func TestStartValues(t *testing.T) {
 func TestStartParams(t *testing.T) {
 	const params, port = " WORKER.rayStartParams", "warning kuberay.start.port WORKER.rayStartParams"
 	script := func(line string) string { return template(ray("command: [bash, -c, '" + line + "']")) }
+	const tpus = "resources: {limits: {cpu: 1, google.com/tpu: 4}}"
 	const overwrite = "metadata: {annotations: {ray.io/overwrite-container-cmd: 'true'}}\n"
 	expectAll(t, "RayCluster", []kindtest.Edit{
 		{inSpec(worker(param("num_cpus", "1"))), "warning kuberay.start.option" + params + "[num_cpus] → num-cpus"},
 		{inSpec(worker(param("port", "6379"))), "warning kuberay.start.option" + params + "[port]"},
 		{inSpec(worker(param("retired-flag", "false"))), ""},
 		// The operator writes the parameter anew as it adds the TPUs.
-		{inSpec(worker(param("resources", `{"slice": 1}`), template(ray("resources: {limits: {cpu: 1, google.com/tpu: 4}}")))), ""},
+		{inSpec(worker(param("resources", `{"slice": 1}`), template(ray(tpus)))), ""},
 		{inSpec(worker(param("num-cpus", "0.5"), script("ray start --block"))), ""},
 		{
 			overwrite + inSpec(worker(param("num-cpus", "0.5"), script("$KUBERAY_GEN_RAY_START_CMD"))),
