@@ -65,17 +65,19 @@ type finding struct {
 type draft struct {
 	chunk validators.Chunk
 	// rounds are the fixes so far. The spans of each round are those of the text after the rounds before it.
-	rounds   [][]*validatordv1.Fix
-	checked  int
-	errors   map[finding]bool
-	warnings int
+	rounds           [][]*validatordv1.Fix
+	checked          int
+	errors, warnings map[finding]bool
 	// fixable lists the keys of fixes, in the order of the verdict.
 	fixable []finding
 	fixes   map[finding]*validatordv1.Fix
 }
 
 func (check Check) judge(chunk validators.Chunk) draft {
-	d := draft{chunk: chunk, errors: map[finding]bool{}, fixes: map[finding]*validatordv1.Fix{}}
+	d := draft{
+		chunk: chunk, errors: map[finding]bool{}, warnings: map[finding]bool{},
+		fixes: map[finding]*validatordv1.Fix{},
+	}
 	for i, document := range check(chunk) {
 		if !document.GetSkipped() && document.GetKind() != "" {
 			d.checked++
@@ -85,7 +87,7 @@ func (check Check) judge(chunk validators.Chunk) draft {
 			if v.GetSeverity() == validatordv1.Severity_SEVERITY_ERROR {
 				d.errors[key] = true
 			} else {
-				d.warnings++
+				d.warnings[key] = true
 			}
 			if v.GetFix().GetCertain() {
 				d.fixable = append(d.fixable, key)
@@ -118,7 +120,9 @@ func (check Check) keepGood(current draft, chosen []finding, tries *int) draft {
 		return current
 	}
 	*tries--
-	if next := check.try(current, chosen); next.isBetterThan(current) {
+	next := check.try(current, chosen)
+	// A change that does not mend its own finding must not pass along with those that do.
+	if next.isBetterThan(current) && !slices.ContainsFunc(chosen, next.has) {
 		return next
 	}
 	if len(chosen) == 1 {
@@ -168,6 +172,8 @@ func (d draft) disjointFixes(chosen []finding) []*validatordv1.Fix {
 	return disjoint
 }
 
+func (d draft) has(key finding) bool { return d.errors[key] || d.warnings[key] }
+
 // isBetterThan reports whether a draft has no new error, and fewer errors or else fewer warnings. So mending ends.
 func (d draft) isBetterThan(before draft) bool {
 	for key := range d.errors {
@@ -175,6 +181,6 @@ func (d draft) isBetterThan(before draft) bool {
 			return false
 		}
 	}
-	hasFewer := len(d.errors) < len(before.errors) || d.warnings < before.warnings
+	hasFewer := len(d.errors) < len(before.errors) || len(d.warnings) < len(before.warnings)
 	return hasFewer && d.checked >= before.checked
 }

@@ -19,15 +19,18 @@ func Manifest(text string) bool {
 	return inLines(text)
 }
 
-// blanks include those that come with text from a web page, or from files that were joined.
-const blanks = " \t\u00a0\ufeff"
+// These include what comes with text from a web page, or from files that were joined.
+const (
+	blanks = " \t\u00a0\ufeff"
+	quotes = `"'“”`
+)
 
 // keys records which of an object's usual keys were seen.
 type keys struct{ apiVersion, kind, body bool }
 
 // note looks at the key that starts text, and returns whether enough have been seen.
 func (k *keys) note(text string) bool {
-	text = strings.TrimLeft(text, `"'`)
+	text = strings.TrimLeft(text, quotes)
 	k.apiVersion = k.apiVersion || startsKey(text, "apiVersion")
 	k.kind = k.kind || startsKey(text, "kind")
 	k.body = k.body || startsKey(text, "metadata") || startsKey(text, "spec") || startsKey(text, "items")
@@ -36,7 +39,7 @@ func (k *keys) note(text string) bool {
 
 func startsKey(text, name string) bool {
 	rest, found := strings.CutPrefix(text, name)
-	return found && strings.HasPrefix(strings.TrimLeft(rest, `"' `), ":")
+	return found && strings.HasPrefix(strings.TrimLeft(rest, quotes+" "), ":")
 }
 
 func cutLine(text string) (line, rest string) {
@@ -110,7 +113,7 @@ func inBraces(text string) bool {
 			depth++
 		case '}', ']':
 			depth--
-		case ',', '\n':
+		case ',', '\n', '\r':
 		default:
 			continue
 		}
@@ -129,7 +132,7 @@ func endOfString(text string, start int) int {
 			i++
 		case '"':
 			return i
-		case '\n':
+		case '\n', '\r':
 			return i - 1
 		}
 	}

@@ -25,6 +25,8 @@ var manifests = map[string]string{
 	"JSON cut short":         "{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"Po",
 	"JSON with no comma":     "{\n \"apiVersion\": \"v1\n \"kind\": \"Pod\"\n}",
 	"JSON under a comment":   "// licence\n{\"kind\": \"Pod\", \"spec\": {}}",
+	"JSON with returns":      "{\r \"kind\": \"Pod\",\r \"spec\": {}\r}",
+	"JSON with curly quotes": "{“kind”: “Pod”, “spec”: {}}",
 	"flow":                   "{apiVersion: v1, kind: Pod}",
 	"flow after a separator": "--- {apiVersion: v1, kind: Pod}",
 }
