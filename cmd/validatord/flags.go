@@ -67,9 +67,11 @@ func (l *limit) Set(text string) error {
 }
 
 func addDocumentLimits(flags *pflag.FlagSet, limits *validators.Limits) {
-	addLimit(flags, &limits.DocumentBytes, "max-document-bytes", "size of one document, also with its aliases expanded")
+	addLimit(flags, &limits.DocumentBytes, "max-document-bytes",
+		"size of one document, also with its aliases expanded")
 	addLimit(flags, &limits.Depth, "max-depth", "levels of lists and objects in one document")
-	addLimit(flags, &limits.Violations, "max-violations", "violations listed for one object or label set; the rest are counted")
+	addLimit(flags, &limits.Violations, "max-violations",
+		"violations listed for one object or label set; the rest are counted")
 	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps of matching or placement at once")
 }
 

@@ -53,14 +53,16 @@ func TestEachFormatMatchesItsGoldenFile(t *testing.T) {
 	version = "test"
 	outputs := map[string]string{}
 	for _, format := range []string{"text", "json", "sarif", "github", "junit"} {
-		got, golden := invoke(t, nil, "check", "-o", format, "testdata/mixed.yaml"), "testdata/mixed."+format+".golden"
-		if outputs[format] = got.stdout; *update {
+		got := invoke(t, nil, "check", "-o", format, "testdata/mixed.yaml")
+		golden := "testdata/mixed." + format + ".golden"
+		outputs[format] = got.stdout
+		if *update {
 			write(t, golden, []byte(got.stdout))
 		}
 		if want, _ := os.ReadFile(golden); got.stdout != string(want) || got.code != exitInvalid {
 			t.Errorf("%s differs from %s; exit %d:\n%s", format, golden, got.code, got.stdout)
 		}
-		if strings.Contains(got.stdout, "hunter2") || strings.ContainsRune(got.stdout, '\x1b') || strings.Contains(got.stdout, "\n::error::") {
+		if regexp.MustCompile("hunter2|\x1b|\n::error::").MatchString(got.stdout) {
 			t.Errorf("%s echoes a secret, or lets a value steer its reader", format)
 		}
 	}
@@ -69,21 +71,25 @@ func TestEachFormatMatchesItsGoldenFile(t *testing.T) {
 		t.Error(err)
 	}
 	var suites junitReport
-	if err := xml.Unmarshal([]byte(outputs["junit"]), &suites); err != nil || suites.junitCounts != (junitCounts{Tests: 4, Failures: 2, Skipped: 1}) {
+	err := xml.Unmarshal([]byte(outputs["junit"]), &suites)
+	if err != nil || suites.junitCounts != (junitCounts{Tests: 4, Failures: 2, Skipped: 1}) {
 		t.Error(suites, err)
 	}
 }
 
-// checkSARIF holds a log to SARIF's schema. go-sarif carries that as a constant, which it does not export.
+// checkSARIF validates a log with SARIF's schema. go-sarif carries that as a constant, which it does not export.
 func checkSARIF(t *testing.T, text string) {
 	t.Helper()
-	folder, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output() //nolint:gosec // The path is a constant.
-	source, readErr := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	library := reflect.TypeFor[sarif.Report]().PkgPath()
+	//nolint:gosec // The path is a constant.
+	folder, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", library).Output()
+	code, readErr := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
 	if err != nil || readErr != nil {
 		t.Fatal(err, readErr)
 	}
-	schema := source[bytes.IndexByte(source, '{') : bytes.LastIndexByte(source, '}')+1]
-	if result, err := gojsonschema.Validate(gojsonschema.NewBytesLoader(schema), gojsonschema.NewStringLoader(text)); err != nil || !result.Valid() {
+	schema := code[bytes.IndexByte(code, '{') : bytes.LastIndexByte(code, '}')+1]
+	result, err := gojsonschema.Validate(gojsonschema.NewBytesLoader(schema), gojsonschema.NewStringLoader(text))
+	if err != nil || !result.Valid() {
 		t.Error(err, result)
 	}
 }
@@ -94,16 +100,19 @@ func TestExitCodes(t *testing.T) {
 	write(t, "warned.yaml", cases.Base("Provisioner"))
 	write(t, "bad.yaml", cases.Patched("NodePool", "spec: {weight: 0}"))
 	write(t, "empty.yaml", nil)
-	write(t, "quota/deep/q.YML", []byte("{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: default}, spec: {hard: {pods: 1}}}"))
+	write(t, "quota/deep/q.YML", []byte(fullQuota+"metadata: {namespace: default}"))
 	write(t, "quota/.git/config.yaml", []byte("["))
 	write(t, "quota/README.md", []byte("["))
 	for args, want := range map[string]int{
-		"good.yaml empty.yaml": 0, "warned.yaml": 0, "--strict warned.yaml": 1, "--strict --disable karpenter.provisioner warned.yaml": 0,
+		"good.yaml empty.yaml": 0, "warned.yaml": 0, "--strict warned.yaml": 1,
+		"--strict --disable karpenter.provisioner warned.yaml": 0,
 		"bad.yaml good.yaml": 1, "quota": 0, "good.yaml quota": 1, "--placement --strict good.yaml": 1,
 		"good.yaml missing.yaml": 2, "bad.yaml missing.yaml": 2, "empty.yaml": 2, "-": 2, "": 2,
-		"-o xml good.yaml": 2, "--disable nothing good.yaml": 2, "--max-depth 0 good.yaml": 2, "--max-depth 2 good.yaml": 1,
+		"-o xml good.yaml": 2, "--disable nothing good.yaml": 2,
+		"--max-depth 0 good.yaml": 2, "--max-depth 2 good.yaml": 1,
 	} {
-		if got := invoke(t, nil, append([]string{"check"}, strings.Fields(args)...)...); got.code != want || (got.stderr != "") != (want == exitFailed) {
+		got := invoke(t, nil, strings.Fields("check "+args)...)
+		if got.code != want || (got.stderr != "") != (want == exitFailed) {
 			t.Errorf("check %s: want exit %d, got %+v", args, want, got)
 		}
 	}
@@ -126,7 +135,8 @@ func TestLongInputIsPrintedInOrderAndMeetsALateQuota(t *testing.T) {
 	var want []string
 	padding := "# " + strings.Repeat("-", source.KeptBytes/200) + "\n"
 	for i := range 201 {
-		fmt.Fprintf(&file, "%s\n---\n%s---\n", cases.Patched("MPIJob", fmt.Sprintf("metadata: {name: job-%d}", i)), padding)
+		job := cases.Patched("MPIJob", fmt.Sprintf("metadata: {name: job-%d}", i))
+		fmt.Fprintf(&file, "%s\n---\n%s---\n", job, padding)
 		want = append(want, fmt.Sprintf("MPIJob job-%d,", i))
 	}
 	file.WriteString("{apiVersion: v1, kind: ResourceQuota, spec: {hard: {pods: 1}}}")
@@ -160,7 +170,8 @@ func TestManyFilesArePrintedInOrder(t *testing.T) {
 }
 
 func TestColourOnlyOnRequestOrATerminal(t *testing.T) {
-	if got := invoke(t, nil, "check", "--color", "always", "testdata/mixed.yaml"); !strings.Contains(got.stdout, "\x1b[1;31merror[") {
+	got := invoke(t, nil, "check", "--color", "always", "testdata/mixed.yaml")
+	if !strings.Contains(got.stdout, "\x1b[1;31merror[") {
 		t.Error(got.stdout)
 	}
 }
@@ -169,7 +180,10 @@ func TestPlaceExitCodes(t *testing.T) {
 	open := cases.Patched("NodePool", "spec: {template: {spec: {taints: null}}}")
 	for want, files := range [][][]byte{
 		{cases.Stream(open, cases.Base("MPIJob"))},
-		{cases.Stream(cases.Base("NodePool"), cases.Base("MPIJob")), cases.Stream(open, cases.Patched("MPIJob", "spec: {slotsPerWorker: -1}"))},
+		{
+			cases.Stream(cases.Base("NodePool"), cases.Base("MPIJob")),
+			cases.Stream(open, cases.Patched("MPIJob", "spec: {slotsPerWorker: -1}")),
+		},
 		{open, cases.Base("MPIJob")},
 	} {
 		for _, file := range files {
@@ -187,7 +201,8 @@ func TestTheDocsShowRealOutput(t *testing.T) {
 	t.Chdir("../..")
 	for _, page := range []string{"docs/cli.md", "docs/placement.md"} {
 		text, _ := os.ReadFile(page)
-		blocks := regexp.MustCompile("(?s)```console\n\\$ validatord (.*?)\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+		console := regexp.MustCompile("(?s)```console\n\\$ validatord (.*?)\n(.*?)```")
+		blocks := console.FindAllStringSubmatch(string(text), -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no output", page)
 		}
@@ -229,7 +244,8 @@ func TestOtherCommands(t *testing.T) {
 
 func TestVariablesStandForFlags(t *testing.T) {
 	t.Setenv("VALIDATORD_ADMISSION_MODE", "block")
-	if got := invoke(t, nil, "serve"); got.code != exitFailed || !strings.Contains(got.stderr, "VALIDATORD_ADMISSION_MODE=block: write deny or warn") {
+	got := invoke(t, nil, "serve")
+	if got.code != exitFailed || !strings.Contains(got.stderr, "VALIDATORD_ADMISSION_MODE=block: write deny or warn") {
 		t.Error(got)
 	}
 }

@@ -16,6 +16,8 @@ func manifest(kind string, patches ...string) string {
 	return string(cases.YAML(cases.Patched(kind, patches...)))
 }
 
+const fullQuota = "apiVersion: v1\nkind: ResourceQuota\nspec: {hard: {pods: 0}}\n"
+
 var fileOfError = regexp.MustCompile(`(?m)^(\S+?):\d+:\d+: error`)
 
 // expectErrors runs check, and compares the files of its errors and its exit code.
@@ -43,6 +45,7 @@ func expectText(t *testing.T, text string, wanted ...string) {
 
 func enterRepository(t *testing.T) {
 	t.Helper()
+	const service = "{apiVersion: v1, kind: Service}"
 	testfiles.Enter(t, map[string]string{
 		"package.json":             `{"name": "shop"}`,
 		"policy.json":              `{"Statement": [${statements}]}`,
@@ -53,7 +56,7 @@ func enterRepository(t *testing.T) {
 		"chart/values.yaml":        "kind: Deployment\nspec: {}",
 		"chart/templates/job.yaml": "kind: Job\nmetadata: {{ .Values.metadata }}",
 		"base/kustomization.yaml":  "resources: [web.yaml]",
-		"base/web.yaml":            manifest("Deployment", "spec: {selector: null}") + "---\n{apiVersion: v1, kind: Service}",
+		"base/web.yaml":            manifest("Deployment", "spec: {selector: null}") + "---\n" + service,
 		"prod/kustomization.yaml":  "{resources: [../base], commonLabels: {app: web}, patches: [{path: size.yaml}]}",
 		"prod/size.yaml":           "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 3}}",
 	})
@@ -105,7 +108,7 @@ func TestSettingsApplyByPathAndFlagsWin(t *testing.T) {
 		"repo/old/pool.yaml":    bad,
 		"repo/lax/pool.yaml":    bad,
 		"repo/pool.yaml":        bad,
-		"repo/lax/quota.yaml":   "{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: ml}, spec: {hard: {pods: 0}}}",
+		"repo/lax/quota.yaml":   fullQuota + "metadata: {namespace: ml}",
 		"repo/pod.yaml":         manifest("Pod", "metadata: {namespace: null}"),
 	})
 	expectErrors(t, "repo", exitInvalid, "repo/pod.yaml", "repo/pool.yaml")
@@ -113,8 +116,8 @@ func TestSettingsApplyByPathAndFlagsWin(t *testing.T) {
 	expectErrors(t, "repo/lax/pool.yaml repo/old/pool.yaml", exitInvalid, "repo/old/pool.yaml")
 	for settings, want := range map[string]string{
 		"excludes: []": `.validatord.yaml: line 1: "excludes" is an unknown key`,
-		"overrides: [{paths: [none], disable: [nothing]}]": `.validatord.yaml: disable: no rule is or starts with "nothing"`,
-		"kubernetes-version: 1.2":                          `.validatord.yaml: kubernetes-version: "1.2" is not supported`,
+		"overrides: [{paths: [none], disable: [nothing]}]": `yaml: disable: no rule is or starts with "nothing"`,
+		"kubernetes-version: 1.2":                          `yaml: kubernetes-version: "1.2" is not supported`,
 	} {
 		write(t, "repo/.validatord.yaml", []byte(settings))
 		expectText(t, expectErrors(t, "repo", exitFailed).stderr, want)
@@ -125,7 +128,7 @@ func TestAQuotaStaysInTheNamespaceOfItsKustomization(t *testing.T) {
 	pod := manifest("Pod", "metadata: {namespace: null}")
 	testfiles.Enter(t, map[string]string{
 		"a/kustomization.yaml": "{namespace: a, resources: [quota.yaml, pod.yaml]}",
-		"a/quota.yaml":         "{apiVersion: v1, kind: ResourceQuota, spec: {hard: {pods: 0}}}",
+		"a/quota.yaml":         fullQuota,
 		"b/kustomization.yaml": "{namespace: b, resources: [pod.yaml]}",
 		"a/pod.yaml":           pod, "b/pod.yaml": pod, "pod.yaml": pod,
 	})

@@ -24,7 +24,9 @@ func TestFind(t *testing.T) {
 		t.Fatal(documents)
 	}
 	root := documents[0]
-	for path, want := range map[string]string{"a[0]": "x", "alias[1].b": "y", "a[2]": "", "a[-1]": "", "a": "", "c.d": ""} {
+	for path, want := range map[string]string{
+		"a[0]": "x", "alias[1].b": "y", "a[2]": "", "a[-1]": "", "a": "", "c.d": "",
+	} {
 		if got := Text(root, Parse(path)...); got != want {
 			t.Errorf("%s: %q", path, got)
 		}

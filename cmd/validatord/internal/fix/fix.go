@@ -33,9 +33,12 @@ func File(file []byte, check Check) ([]byte, int) {
 	return file, count
 }
 
+// maxDemotedBytes keeps a plain check linear: to try the fixes of a long List could check it hundreds of times.
+const maxDemotedBytes = 64 << 10
+
 // Demote turns into guesses those certain fixes in a chunk's verdicts that File would not apply.
 func Demote(chunk validators.Chunk, verdicts []*validatordv1.Document, check Check) {
-	if !slices.ContainsFunc(verdicts, IsOffered) {
+	if len(chunk.Text) > maxDemotedBytes || !slices.ContainsFunc(verdicts, IsOffered) {
 		return
 	}
 	left := check.mend(chunk).fixes
@@ -146,7 +149,7 @@ func (check Check) try(start draft, chosen []finding) draft {
 		next := check.judge(applyToChunk(current.chunk, round))
 		next.rounds = append(slices.Clip(current.rounds), round)
 		current = next
-		chosen = slices.DeleteFunc(slices.Clone(next.fixable), func(key finding) bool { return start.fixes[key] != nil })
+		chosen = slices.DeleteFunc(slices.Clone(next.fixable), start.has)
 	}
 	return current
 }

@@ -16,7 +16,10 @@ import (
 func check(chunk validators.Chunk) []*validatordv1.Document {
 	run, _ := validators.New(validators.Limits{}).NewRun(nil)
 	var documents []*validatordv1.Document
-	for document := range run.Check(chunk) {
+	for document, err := range run.Check(chunk) {
+		if err != nil {
+			panic(err)
+		}
 		documents = append(documents, document)
 	}
 	return documents
@@ -129,7 +132,8 @@ func TestReplaceKeepsTheModeAndTheLink(t *testing.T) {
 	target, _ := os.Readlink("link.yaml")
 	info, _ := os.Stat("real/a.yaml")
 	entries, _ := os.ReadDir("real")
-	if testfiles.Read(t, "real/a.yaml") != "new" || target != "real/a.yaml" || info.Mode() != 0o500 || len(entries) != 1 {
+	content := testfiles.Read(t, "real/a.yaml")
+	if content != "new" || target != "real/a.yaml" || info.Mode() != 0o500 || len(entries) != 1 {
 		t.Error(target, info.Mode(), entries)
 	}
 }

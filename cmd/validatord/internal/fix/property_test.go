@@ -35,7 +35,8 @@ func errorsIn(file []byte) map[string]bool {
 func expectSafe(t *testing.T, name string, before []byte) int {
 	t.Helper()
 	after, count := File(before, check)
-	if (count == 0) != bytes.Equal(before, after) || bytes.Count(before, []byte("\n")) != bytes.Count(after, []byte("\n")) {
+	keepsLines := bytes.Count(before, []byte("\n")) == bytes.Count(after, []byte("\n"))
+	if (count == 0) != bytes.Equal(before, after) || !keepsLines {
 		t.Errorf("%s: %d fixes gave\n%s", name, count, after)
 	}
 	if count == 0 {

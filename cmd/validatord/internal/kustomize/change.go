@@ -21,9 +21,10 @@ type change struct {
 // Writes reports whether a kustomization that is built from a file may set, replace or remove
 // a field of an object in that file.
 func (x *Index) Writes(file string, object *yaml.Node, path field.Path) bool {
+	writes := func(c change) bool { return c.writes(object, path) && c.chooses(object) }
 	for _, k := range reach(x.builtFrom(file), func(k *kustomization) []*kustomization { return k.components }) {
 		for _, changes := range k.changes {
-			if slices.ContainsFunc(changes(), func(c change) bool { return c.writes(object, path) && c.chooses(object) }) {
+			if slices.ContainsFunc(changes(), writes) {
 				return true
 			}
 		}
@@ -93,7 +94,7 @@ func parsePointer(pointer string) field.Path {
 // merges follows a path through a strategic merge patch and through the object that it is merged into.
 func merges(patch, object *yaml.Node, path field.Path) bool {
 	// These choose the object, and do not change it.
-	if len(path) == 0 || path[0] == "apiVersion" || path[0] == "kind" || slices.Equal(path, field.Path{"metadata", "name"}) {
+	if slices.Contains([]string{"", "apiVersion", "kind", "metadata.name"}, strings.Join(path, ".")) {
 		return false
 	}
 	for _, step := range path {

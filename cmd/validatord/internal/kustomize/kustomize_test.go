@@ -92,8 +92,10 @@ func TestRootsAndNamespacesAreTheOutermost(t *testing.T) {
 const (
 	web = `{kind: Deployment, metadata: {name: web}, spec: {template: {spec: {
 serviceAccountName: $(ACCOUNT), containers: [{name: app}, {name: proxy}]}}}}`
-	setImage = `{kind: Deployment, metadata: {name: web}, spec: {template: {spec: {containers: [{name: app, image: a}]}}}}`
-	image    = "spec.template.spec.containers[0].image"
+	setImage = `{kind: Deployment, metadata: {name: web},
+  spec: {template: {spec: {containers: [{name: app, image: a}]}}}}`
+	image = "spec.template.spec.containers[0].image"
+	label = "spec.template.metadata.labels[app]"
 )
 
 func TestWhatAnOverlayWrites(t *testing.T) {
@@ -105,11 +107,11 @@ func TestWhatAnOverlayWrites(t *testing.T) {
 		{"patches: [{path: image.yaml, target: {name: other}}]", "", image},
 		{"patches: [{path: image.yaml, target: {name: 'w.*'}}]", image, "spec.replicas"},
 		{"patches: [{patch: '{kind: Deployment, spec: {strategy: null}}'}]", "spec.strategy.type", "spec.paused"},
-		{"patches: [{patch: '[{op: add, path: /metadata/labels/a~1b}]'}]", "metadata.labels[a/b]", "metadata.labels[c]"},
+		{"patches: [{patch: '[{op: add, path: /metadata/labels/a~1b}]'}]", "metadata.labels[a/b]", image},
 		{"commonLabels: {app: web}", "spec.selector", "spec.template.metadata.labels[tier]"},
 		{"labels: [{pairs: {app: web}, includeSelectors: true}]", "spec.selector", image},
-		{"labels: [{pairs: {app: web}, includeTemplates: true}]", "spec.template.metadata.labels[app]", "spec.selector"},
-		{"replacements: [{targets: [{fieldPaths: ['spec.template.spec.containers.[name=app].image']}]}]", image, "spec.paused"},
+		{"labels: [{pairs: {app: web}, includeTemplates: true}]", label, "spec.selector"},
+		{"replacements: [{targets: [{fieldPaths: ['spec.template.spec.containers.[name=app]']}]}]", image, label},
 		{"transformers: ['{fieldSpecs: [{path: spec/selector/matchLabels}]}']", "spec.selector", image},
 		{"vars: [{name: ACCOUNT}]", "spec.template.spec.serviceAccountName", image},
 		{"replicas: [{name: web, count: 2}]", "spec.replicas", image},

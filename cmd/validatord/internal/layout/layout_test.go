@@ -43,6 +43,7 @@ patches: [{patch: '{kind: Deployment, spec: {template: {spec: {volumes: [{name: 
 		noSelector  = "spec: {selector: null}"
 		badReplicas = "spec: {replicas: -1}"
 		container   = "spec: {template: {spec: {containers: "
+		noVolume    = container + "[{name: a, image: a, volumeMounts: [{name: data, mountPath: /a}]}]}}}"
 	)
 	l := survey(".")
 	run, _ := validators.New(validators.Limits{}).NewRun(nil)
@@ -53,7 +54,7 @@ patches: [{patch: '{kind: Deployment, spec: {template: {spec: {volumes: [{name: 
 	}{
 		{"base.yaml", []string{noSelector}, nil},
 		{"base.yaml", []string{noSelector, badReplicas}, []string{"spec.replicas"}},
-		{"base.yaml", []string{container + "[{name: a, image: a, volumeMounts: [{name: data, mountPath: /a}]}]}}}"}, nil},
+		{"base.yaml", []string{noVolume}, nil},
 		{"loose.yaml", []string{noSelector}, []string{"spec.selector"}},
 		{"dispatcher.yaml", []string{noSelector}, []string{"spec.selector"}},
 		{"spare.yaml", []string{noSelector}, nil},
@@ -63,7 +64,10 @@ patches: [{patch: '{kind: Deployment, spec: {template: {spec: {volumes: [{name: 
 		{"driver.yaml", []string{container + "[{name: spark-kubernetes-driver}]}}}"}, nil},
 	} {
 		chunk := validators.Chunk{Text: string(cases.YAML(cases.Patched("Deployment", test.patches...))), Line: 1}
-		for verdict := range run.Check(chunk) {
+		for verdict, err := range run.Check(chunk) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			isPartial := l.ExcusePartial(filepath.Join(root, test.file), chunk, verdict)
 			var left []string
 			for _, v := range verdict.GetViolations() {

@@ -21,7 +21,8 @@ func (l *Layout) ExcusePartial(file string, chunk validators.Chunk, verdict *val
 		return false
 	}
 	isResource := l.kustomizations.UseOf(file) == kustomize.Resource
-	mayBeFragment := isMarkedPartial(chunk.Text) || !isResource && (l.kustomizations.IsSpare(file) || hasPartialName(file))
+	isLoosePatch := l.kustomizations.IsSpare(file) || !isResource && hasPartialName(file)
+	mayBeFragment := isLoosePatch || isMarkedPartial(chunk.Text)
 	if !isResource && !mayBeFragment {
 		return false
 	}

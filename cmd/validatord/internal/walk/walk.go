@@ -53,8 +53,11 @@ func (w *Walker) Folder(name string, excluded func(name string) bool) []File {
 	}
 	t := tree{Walker: w, root: root, excluded: excluded}
 	t.readFolder(name, root)
-	for i := 0; i < len(t.links); i++ {
-		t.follow(t.links[i])
+	// To follow one link may bring more.
+	for len(t.links) > 0 {
+		link := t.links[0]
+		t.links = t.links[1:]
+		t.follow(link)
 	}
 	return t.files
 }

@@ -47,7 +47,8 @@ func TestLinksAreFollowedAndEachFileComesOnce(t *testing.T) {
 	})
 	var w Walker
 	got := describe(w.Folder("repo", none))
-	if want := []string{"repo/real/a.yaml", "repo/gone.yaml fails", "repo/shared/b.yaml outside"}; !slices.Equal(got, want) {
+	want := []string{"repo/real/a.yaml", "repo/gone.yaml fails", "repo/shared/b.yaml outside"}
+	if !slices.Equal(got, want) {
 		t.Error(got)
 	}
 	if !slices.Equal(w.Loops, []string{"repo/up"}) {
