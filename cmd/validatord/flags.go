@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -85,8 +86,11 @@ type runFlags struct {
 	limits                validators.Limits
 	disable, exclude      []string
 	namespace, kubernetes string
-	render, asFolder      bool
-	unknownFields, color  *choice
+	instanceTypes         string
+	// readInstanceTypes reads that file only once, since it may be a pipe.
+	readInstanceTypes    func() ([]byte, error)
+	render, asFolder     bool
+	unknownFields, color *choice
 }
 
 func addRunFlags(cmd *cobra.Command) *runFlags {
@@ -101,6 +105,9 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 		"treat the files that are named as if they were found in the current folder, as a commit hook should")
 	flags.StringVarP(&f.namespace, "namespace", "n", "", `namespace of objects that name none (default "default")`)
 	addKubernetesVersion(flags, &f.kubernetes)
+	flags.StringVar(&f.instanceTypes, "instance-types", "",
+		"`file` with the output of aws ec2 describe-instance-types, in place of the built-in table")
+	f.readInstanceTypes = sync.OnceValues(func() ([]byte, error) { return os.ReadFile(f.instanceTypes) })
 	f.unknownFields = addChoice(cmd, "unknown-fields", "", "how to treat an unknown field", "error", "warn", "ignore")
 	f.color = addChoice(cmd, "color", "", "when to use colour", "auto", "always", "never")
 	addDocumentLimits(flags, &f.limits)

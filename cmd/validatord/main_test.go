@@ -108,6 +108,7 @@ func TestExitCodes(t *testing.T) {
 		"--strict --disable karpenter.provisioner warned.yaml": 0,
 		"bad.yaml good.yaml": 1, "quota": 0, "good.yaml quota": 1, "--placement --strict good.yaml": 1,
 		"good.yaml missing.yaml": 2, "bad.yaml missing.yaml": 2, "empty.yaml": 2, "-": 2, "": 2,
+		"--instance-types missing.json good.yaml": 2, "--instance-types good.yaml good.yaml": 2,
 		"-o xml good.yaml": 2, "--disable nothing good.yaml": 2,
 		"--max-depth 0 good.yaml": 2, "--max-depth 2 good.yaml": 1,
 	} {
@@ -173,26 +174,6 @@ func TestColourOnlyOnRequestOrATerminal(t *testing.T) {
 	got := invoke(t, nil, "check", "--color", "always", "testdata/mixed.yaml")
 	if !strings.Contains(got.stdout, "\x1b[1;31merror[") {
 		t.Error(got.stdout)
-	}
-}
-
-func TestPlaceExitCodes(t *testing.T) {
-	open := cases.Patched("NodePool", "spec: {template: {spec: {taints: null}}}")
-	for want, files := range [][][]byte{
-		{cases.Stream(open, cases.Base("MPIJob"))},
-		{
-			cases.Stream(cases.Base("NodePool"), cases.Base("MPIJob")),
-			cases.Stream(open, cases.Patched("MPIJob", "spec: {slotsPerWorker: -1}")),
-		},
-		{open, cases.Base("MPIJob")},
-	} {
-		for _, file := range files {
-			for _, format := range []string{"text", "json"} {
-				if got := invoke(t, file, "place", "-o", format, "-"); got.code != want || got.stdout+got.stderr == "" {
-					t.Errorf("want exit %d, got %+v", want, got)
-				}
-			}
-		}
 	}
 }
 

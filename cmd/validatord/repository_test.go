@@ -101,6 +101,13 @@ func TestWhatCouldNotBeReadIsNeverCountedAsChecked(t *testing.T) {
 	expectText(t, got.stdout, "0 documents checked: 0 invalid, 0 warnings; 0 skipped; 1 could not be read")
 }
 
+func TestTheSummarySaysWhatToDoAboutPlaceholders(t *testing.T) {
+	testfiles.Enter(t, map[string]string{"web.yaml": manifest("Deployment", "spec: {replicas: $REPLICAS}")})
+	got := expectErrors(t, "--fix .", exitInvalid, "web.yaml")
+	expectText(t, got.stdout, "Placeholders: 1; if a script fills them in, add --disable manifest.template")
+	expectErrors(t, "--disable manifest.template .", exitValid)
+}
+
 func TestSettingsApplyByPathAndFlagsWin(t *testing.T) {
 	bad := manifest("NodePool", "spec: {weight: 0}")
 	testfiles.Enter(t, map[string]string{

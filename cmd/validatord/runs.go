@@ -44,6 +44,22 @@ func (f *runFlags) request(s settings) *validatordv1.ValidateManifestsRequest {
 	}
 }
 
+func (f *runFlags) newValidator(limits validators.Limits) (*validators.Validator, error) {
+	validator := validators.New(limits)
+	if f.instanceTypes == "" {
+		return validator, nil
+	}
+	table, err := f.readInstanceTypes()
+	if err != nil {
+		return nil, fmt.Errorf("--instance-types: %w", err)
+	}
+	validator, err = validator.WithInstanceTypes(table)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.instanceTypes, err)
+	}
+	return validator, nil
+}
+
 // checkSettings refuses an unknown rule or version before anything is read, even where no file would meet it.
 func (in *inputs) checkSettings() error {
 	validator := validators.New(in.flags.limits)
@@ -68,8 +84,11 @@ func (in *inputs) checkSettings() error {
 func (in *inputs) learn(limits validators.Limits, placement bool) error {
 	request := in.flags.request(in.flags.settingsWith(in.scopes[0].config, in.scopes[0].config.Disabled("")))
 	request.Placement = placement
-	var err error
-	in.run, err = validators.New(limits).NewRun(request)
+	validator, err := in.flags.newValidator(limits)
+	if err != nil {
+		return err
+	}
+	in.run, err = validator.NewRun(request)
 	if err != nil {
 		return err
 	}

@@ -18,9 +18,9 @@ type tally struct {
 	invalid, partial             int
 	skippedKinds                 map[string]int
 
-	otherFiles, unrenderedFiles int
-	warnings, fixable           int
-	fixes, fixedFiles           int
+	otherFiles, unrenderedFiles     int
+	warnings, placeholders, fixable int
+	fixes, fixedFiles               int
 
 	triedFix, triedRender bool
 	hasError              bool
@@ -29,7 +29,8 @@ type tally struct {
 }
 
 const (
-	kindsNamed = 3
+	placeholderRule = "manifest.template"
+	kindsNamed      = 3
 	// kindsCounted bounds the memory for a stream in which each document has another kind.
 	kindsCounted = 1000
 )
@@ -52,6 +53,9 @@ func (t *tally) add(c checked) {
 		for _, v := range document.GetViolations() {
 			if !isError(v) {
 				t.warnings++
+			}
+			if v.GetRule() == placeholderRule {
+				t.placeholders++
 			}
 			if v.GetFix().GetCertain() && c.file != stdinName {
 				t.fixable++
@@ -115,6 +119,8 @@ func (t tally) String() string {
 	}
 	line(t.unrenderedFiles, "Not rendered: %s of Helm charts or Kustomize patches; %s",
 		count(t.unrenderedFiles, "file"), advice)
+	line(t.placeholders, "Placeholders: %d; if a script fills them in, add --disable %s",
+		t.placeholders, placeholderRule)
 	line(t.fixes, "Fixed: %s in %s", count(t.fixes, "mistake"), count(t.fixedFiles, "file"))
 	if !t.triedFix {
 		line(t.fixable, "Fixable: %s, with --fix", count(t.fixable, "mistake"))
