@@ -62,6 +62,10 @@ func newApplication(root, at report.Field, object meta.Object, spec *sparkv1.Spa
 	}
 	a.name, a.nameAt = meta.Name(root, object.GetMetadata())
 	label.ServiceName.Refuse(a.nameAt, nameRule, a.name)
+	if !a.nameAt.Intact() {
+		// A refused name may be huge, and each name that is made from it would copy it.
+		a.name = "name"
+	}
 	return a
 }
 

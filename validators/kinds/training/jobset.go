@@ -67,6 +67,10 @@ func validateJobSet(in kind.Input[*jobsetv1.JobSet]) kind.Facts {
 		isUpdate: in.Previous != nil,
 	}
 	s.name, s.nameAt = meta.Name(in.Root, metadata)
+	if !s.nameAt.Intact() {
+		// A refused name may be huge, and each job would copy it.
+		s.name = "name"
+	}
 	s.jobsAt = s.at.Child("replicatedJobs")
 	if s.isUpdate {
 		s.validateUpdate(pod.OrEmpty(in.Previous.GetSpec()))

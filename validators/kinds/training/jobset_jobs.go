@@ -137,9 +137,10 @@ func (s *jobSet) validateExclusivePlacement(at report.Field, job *jobsetv1.Repli
 	_, bySelector := annotations[nodeSelectorKey]
 	switch spec := job.GetTemplate().GetSpec(); {
 	case bySelector:
-		if value := s.namespace + "_" + name; len(value) > label.Name.Max {
+		if len(s.namespace)+len("_")+len(name) > label.Name.Max {
 			s.nameAt.Report(exclusiveRule,
-				"the pods select nodes by %q, and a label has at most %d characters; shorten it", value, label.Name.Max)
+				"the pods select nodes by a label made of %q and %q, which passes %d characters; shorten the name",
+				s.namespace, name, label.Name.Max)
 		}
 	case spec.GetCompletionMode() == "NonIndexed":
 		at.Child("spec").Child("completionMode").Suggest(exclusiveRule, "Indexed",

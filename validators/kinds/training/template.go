@@ -37,8 +37,11 @@ func asLabel(name string) string {
 
 // validateTopology checks an annotation whose value an operator makes the topologyKey of its pods' affinity.
 func validateTopology(at report.Field, rule *report.Rule, key string) {
+	if !at.Intact() {
+		return
+	}
 	if fault := label.KeyFault(key); fault != "" {
-		at.Report(rule,
+		at.Refuse(rule, "",
 			"this must name a label of the nodes, such as topology.kubernetes.io/zone, and %q %s", key, fault)
 	}
 }
