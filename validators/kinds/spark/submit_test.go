@@ -209,7 +209,7 @@ func TestSparkVolumes(t *testing.T) {
 			"launch spark.conf.volume spec.volumes[0].emptyDir.sizeLimit",
 		},
 		{
-			"sparkConf: {spark.local.dir: /opt/spark/pod-template}",
+			"sparkConf: {spark.local.dir: /opt/spark/conf}",
 			"launch spark.own-volume spec.sparkConf[spark.local.dir]",
 		},
 		{

@@ -54,6 +54,8 @@ type jobSet struct {
 	annotationsAt      report.Field
 	// places holds the index of each replicated job, by name.
 	places map[string]int
+	// namesIntact says that no job's name was refused, so a name that is not in places is a mistake of its own.
+	namesIntact bool
 	// claims holds the field of each claim template's name.
 	claims   map[string]report.Field
 	isUpdate bool
@@ -77,11 +79,7 @@ func validateJobSet(in kind.Input[*jobsetv1.JobSet]) kind.Facts {
 		// The stored JobSet has these defaults, though the file that it came from may not.
 		s.spec = withJobSetDefaults(s.spec)
 	}
-	s.places = make(map[string]int, len(s.spec.GetReplicatedJobs()))
-	for i, job := range s.spec.GetReplicatedJobs() {
-		s.places[job.GetName()] = i
-	}
-
+	s.validateJobNames()
 	s.validateManager()
 	s.validateSubdomain()
 	s.validateOrder()
@@ -133,10 +131,11 @@ func (s *jobSet) findJob(at report.Field, name string) *jobsetv1.ReplicatedJob {
 		return s.spec.GetReplicatedJobs()[i]
 	}
 	switch nameless, hasNameless := s.places[""]; {
-	case !s.jobsAt.Intact():
+	case !s.namesIntact:
 	case hasNameless && !s.isUpdate:
 		s.jobsAt.Index(nameless).Child("name").Refuse(jobSetTargetRule, name,
 			"this job has no name, and %s names a job %q; add the name", at, name)
+		s.namesIntact = false
 	default:
 		s.onCreate(at).Suggest(jobSetTargetRule, report.NearestKey(at, name, s.places),
 			"no replicated job is named %q; mend the name", name)

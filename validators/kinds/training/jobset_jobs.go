@@ -54,8 +54,7 @@ func (s *jobSet) validateJobs() []pod.Role {
 	roles := make([]pod.Role, 0, len(s.spec.GetReplicatedJobs()))
 	for i, job := range s.spec.GetReplicatedJobs() {
 		at := s.jobsAt.Index(i)
-		lastName := s.name + "-" + job.GetName() + "-" + strconv.Itoa(int(job.GetReplicas()-1))
-		s.validateNames(at, job, lastName)
+		lastName := s.lastJobName(job)
 		parallelism := apps.Replicas(pod.OrEmpty(job.GetTemplate().GetSpec()).Parallelism)
 		if int64(job.GetReplicas())*int64(parallelism) > math.MaxInt32 {
 			s.onCreate(at).Child("replicas").Report(jobSetSizeRule,
@@ -72,8 +71,26 @@ func (s *jobSet) validateJobs() []pod.Role {
 	return roles
 }
 
-func (s *jobSet) validateNames(at report.Field, job *jobsetv1.ReplicatedJob, lastName string) {
+func (s *jobSet) lastJobName(job *jobsetv1.ReplicatedJob) string {
+	return s.name + "-" + job.GetName() + "-" + strconv.Itoa(int(job.GetReplicas()-1))
+}
+
+// validateJobNames checks the names, and notes them for the rules that refer to a job by its name.
+func (s *jobSet) validateJobNames() {
+	jobs := s.spec.GetReplicatedJobs()
+	s.places = make(map[string]int, len(jobs))
+	s.namesIntact = len(jobs) > 0 || s.jobsAt.Intact()
+	for i, job := range slices.Backward(jobs) {
+		at := s.jobsAt.Index(i)
+		s.validateNames(at, job)
+		s.places[job.GetName()] = i
+		s.namesIntact = s.namesIntact && at.Child("name").Intact()
+	}
+}
+
+func (s *jobSet) validateNames(at report.Field, job *jobsetv1.ReplicatedJob) {
 	label.ServiceName.Refuse(s.onCreate(at).Child("groupName"), jobSetNameRule, job.GetGroupName())
+	lastName := s.lastJobName(job)
 	what, longest := "Job", lastName
 	if spec := job.GetTemplate().GetSpec(); hasPodIndexes(spec) {
 		what, longest = "pod", lastName+"-"+strconv.Itoa(int(spec.GetCompletions()-1))+"-xxxxx"

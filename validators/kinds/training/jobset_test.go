@@ -34,8 +34,13 @@ func TestJobSetNames(t *testing.T) {
 		{named(53) + "\n" + workers("completionMode: NonIndexed", ""), ""},
 		{named(54) + "\n" + workers("completionMode: NonIndexed", ""), "admission jobset.name metadata.name"},
 		{named(52) + "\n" + workers("", ""), "launch job.name metadata.name"},
-		{jobSet(untargeted, job("Workers", "", "", "")), "admission jobset.name spec.replicatedJobs[0].name"},
 		{jobSet(untargeted, job("a-", "", "", "")), "launch label.value spec.replicatedJobs[0].name → a"},
+		{jobs(job("Workers", "", "", "")), "admission jobset.name spec.replicatedJobs[0].name"},
+		{
+			jobs(job("worker", "", "backoffLimit: none", "")),
+			"admission schema.type JOB.backoffLimit; " +
+				"admission jobset.target spec.successPolicy.targetReplicatedJobs[0] → worker",
+		},
 		{jobs(job("''", "", "", "")), "admission jobset.target spec.replicatedJobs[0].name → workers"},
 		{jobs(job("workers", "groupName: ''", "", "")), "admission jobset.name spec.replicatedJobs[0].groupName"},
 		{"spec: {managedBy: example.com/runner}", "warning jobset.managed-by spec.managedBy"},
