@@ -140,7 +140,7 @@ func (r *role) podMemory() (int64, setting) {
 
 func (r *role) validateHeap(heap setting, mebibytes int64) {
 	number, unit := splitSize(heap.text)
-	suitsXmx := len(unit) == 1 && strings.Contains("kmgt", unit)
+	suitsXmx := unit == "k" || unit == "m" || unit == "g" || unit == "t"
 	switch {
 	case r.name == driver && !suitsXmx:
 		heap.at.Suggest(memoryRule, mendSize(heap.text),

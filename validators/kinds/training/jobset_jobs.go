@@ -2,6 +2,7 @@ package training
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	jobsetv1 "github.com/validatord/validatord/gen/validatord/jobset/v1"

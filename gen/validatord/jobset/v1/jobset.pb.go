@@ -98,7 +98,7 @@ func (x *JobSet) GetSpec() *JobSetSpec {
 	return nil
 }
 
-// JobSetSpec is the type of JobSet.spec.
+// JobSetSpec describes a group of Jobs that start, fail and end together.
 type JobSetSpec struct {
 	state                   protoimpl.MessageState `protogen:"open.v1"`
 	Coordinator             *Coordinator           `protobuf:"bytes,1,opt,name=coordinator" json:"coordinator,omitempty"`
@@ -215,7 +215,7 @@ func (x *JobSetSpec) GetVolumeClaimPolicies() []*VolumeClaimPolicy {
 	return nil
 }
 
-// Coordinator is the type of JobSetSpec.coordinator.
+// Coordinator names the pod whose address all the others are given.
 type Coordinator struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	JobIndex      *int64                 `protobuf:"varint,1,opt,name=job_index,json=jobIndex" json:"job_index,omitempty"`
@@ -276,7 +276,7 @@ func (x *Coordinator) GetReplicatedJob() string {
 	return ""
 }
 
-// FailurePolicy is the type of JobSetSpec.failurePolicy.
+// FailurePolicy says what follows when a Job fails.
 type FailurePolicy struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	MaxRestarts     *int32                 `protobuf:"varint,1,opt,name=max_restarts,json=maxRestarts" json:"max_restarts,omitempty"`
@@ -342,7 +342,7 @@ func (x *FailurePolicy) GetRules() []*FailurePolicyRule {
 	return nil
 }
 
-// FailurePolicyRule is the type of FailurePolicy.rules.
+// FailurePolicyRule gives the action for the failures that it matches. The first match wins.
 type FailurePolicyRule struct {
 	state                       protoimpl.MessageState `protogen:"open.v1"`
 	Action                      *string                `protobuf:"bytes,1,opt,name=action" json:"action,omitempty"`
@@ -419,7 +419,7 @@ func (x *FailurePolicyRule) GetTargetReplicatedJobs() []string {
 	return nil
 }
 
-// Network is the type of JobSetSpec.network.
+// Network describes the headless Service that gives the pods their host names.
 type Network struct {
 	state                    protoimpl.MessageState `protogen:"open.v1"`
 	EnableDnsHostnames       *bool                  `protobuf:"varint,1,opt,name=enable_dns_hostnames,json=enableDNSHostnames" json:"enable_dns_hostnames,omitempty"`
@@ -480,7 +480,7 @@ func (x *Network) GetSubdomain() string {
 	return ""
 }
 
-// ReplicatedJob is the type of JobSetSpec.replicatedJobs.
+// ReplicatedJob describes a number of like Jobs.
 type ReplicatedJob struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	DependsOn     []*DependsOn           `protobuf:"bytes,1,rep,name=depends_on,json=dependsOn" json:"depends_on,omitempty"`
@@ -563,7 +563,7 @@ func (x *ReplicatedJob) GetTemplate() *v1.JobTemplateSpec {
 	return nil
 }
 
-// DependsOn is the type of ReplicatedJob.dependsOn.
+// DependsOn names an earlier replicated job, and the state in which it lets this one start.
 type DependsOn struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
@@ -616,7 +616,7 @@ func (x *DependsOn) GetStatus() string {
 	return ""
 }
 
-// StartupPolicy is the type of JobSetSpec.startupPolicy.
+// StartupPolicy says whether the replicated jobs start together or in order.
 type StartupPolicy struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	StartupPolicyOrder *string                `protobuf:"bytes,1,opt,name=startup_policy_order,json=startupPolicyOrder" json:"startup_policy_order,omitempty"`
@@ -661,7 +661,7 @@ func (x *StartupPolicy) GetStartupPolicyOrder() string {
 	return ""
 }
 
-// SuccessPolicy is the type of JobSetSpec.successPolicy.
+// SuccessPolicy says which Jobs must finish for the JobSet to succeed.
 type SuccessPolicy struct {
 	state                protoimpl.MessageState `protogen:"open.v1"`
 	Operator             *string                `protobuf:"bytes,1,opt,name=operator" json:"operator,omitempty"`
@@ -714,7 +714,7 @@ func (x *SuccessPolicy) GetTargetReplicatedJobs() []string {
 	return nil
 }
 
-// VolumeClaimPolicy is the type of JobSetSpec.volumeClaimPolicies.
+// VolumeClaimPolicy describes claims that are made once and shared by the pods that mount them.
 type VolumeClaimPolicy struct {
 	state           protoimpl.MessageState      `protogen:"open.v1"`
 	RetentionPolicy *RetentionPolicy            `protobuf:"bytes,1,opt,name=retention_policy,json=retentionPolicy" json:"retention_policy,omitempty"`
@@ -767,7 +767,7 @@ func (x *VolumeClaimPolicy) GetTemplates() []*v1.PersistentVolumeClaim {
 	return nil
 }
 
-// RetentionPolicy is the type of VolumeClaimPolicy.retentionPolicy.
+// RetentionPolicy says whether the claims outlive the JobSet.
 type RetentionPolicy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	WhenDeleted   *string                `protobuf:"bytes,1,opt,name=when_deleted,json=whenDeleted,def=Delete" json:"when_deleted,omitempty"`

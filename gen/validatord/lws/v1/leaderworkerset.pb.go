@@ -98,7 +98,7 @@ func (x *LeaderWorkerSet) GetSpec() *LeaderWorkerSetSpec {
 	return nil
 }
 
-// LeaderWorkerSetSpec is the type of LeaderWorkerSet.spec.
+// LeaderWorkerSetSpec describes a number of like groups of pods.
 type LeaderWorkerSetSpec struct {
 	state                protoimpl.MessageState `protogen:"open.v1"`
 	LeaderWorkerTemplate *LeaderWorkerTemplate  `protobuf:"bytes,1,opt,name=leader_worker_template,json=leaderWorkerTemplate" json:"leader_worker_template,omitempty"`
@@ -181,7 +181,7 @@ func (x *LeaderWorkerSetSpec) GetStartupPolicy() string {
 	return Default_LeaderWorkerSetSpec_StartupPolicy
 }
 
-// LeaderWorkerTemplate is the type of LeaderWorkerSetSpec.leaderWorkerTemplate.
+// LeaderWorkerTemplate describes one group: a leader and its workers.
 type LeaderWorkerTemplate struct {
 	state                                protoimpl.MessageState                `protogen:"open.v1"`
 	LeaderTemplate                       *v1.PodTemplateSpec                   `protobuf:"bytes,1,opt,name=leader_template,json=leaderTemplate" json:"leader_template,omitempty"`
@@ -280,7 +280,7 @@ func (x *LeaderWorkerTemplate) GetWorkerTemplate() *v1.PodTemplateSpec {
 	return nil
 }
 
-// PersistentVolumeClaimRetentionPolicy is the type of LeaderWorkerTemplate.persistentVolumeClaimRetentionPolicy.
+// PersistentVolumeClaimRetentionPolicy says whether a group's claims outlive it.
 type PersistentVolumeClaimRetentionPolicy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	WhenDeleted   *string                `protobuf:"bytes,1,opt,name=when_deleted,json=whenDeleted" json:"when_deleted,omitempty"`
@@ -333,7 +333,7 @@ func (x *PersistentVolumeClaimRetentionPolicy) GetWhenScaled() string {
 	return ""
 }
 
-// SubGroupPolicy is the type of LeaderWorkerTemplate.subGroupPolicy.
+// SubGroupPolicy divides a group into parts that are placed together.
 type SubGroupPolicy struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	SubGroupPolicyType *string                `protobuf:"bytes,1,opt,name=sub_group_policy_type,json=subGroupPolicyType,def=LeaderWorker" json:"sub_group_policy_type,omitempty"`
@@ -391,7 +391,7 @@ func (x *SubGroupPolicy) GetSubGroupSize() int32 {
 	return 0
 }
 
-// NetworkConfig is the type of LeaderWorkerSetSpec.networkConfig.
+// NetworkConfig says whether the groups share one headless Service.
 type NetworkConfig struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	SubdomainPolicy *string                `protobuf:"bytes,1,opt,name=subdomain_policy,json=subdomainPolicy" json:"subdomain_policy,omitempty"`
@@ -436,7 +436,7 @@ func (x *NetworkConfig) GetSubdomainPolicy() string {
 	return ""
 }
 
-// RolloutStrategy is the type of LeaderWorkerSetSpec.rolloutStrategy.
+// RolloutStrategy says how groups are replaced when a template changes.
 type RolloutStrategy struct {
 	state                      protoimpl.MessageState      `protogen:"open.v1"`
 	RollingUpdateConfiguration *RollingUpdateConfiguration `protobuf:"bytes,1,opt,name=rolling_update_configuration,json=rollingUpdateConfiguration" json:"rolling_update_configuration,omitempty"`
@@ -494,7 +494,7 @@ func (x *RolloutStrategy) GetType() string {
 	return Default_RolloutStrategy_Type
 }
 
-// RollingUpdateConfiguration is the type of RolloutStrategy.rollingUpdateConfiguration.
+// RollingUpdateConfiguration bounds how many groups are replaced at once.
 type RollingUpdateConfiguration struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
 	MaxSurge       *v1.IntOrString        `protobuf:"bytes,1,opt,name=max_surge,json=maxSurge" json:"max_surge,omitempty"`

@@ -98,7 +98,7 @@ func (x *PyTorchJob) GetSpec() *PyTorchJobSpec {
 	return nil
 }
 
-// PyTorchJobSpec is the type of PyTorchJob.spec.
+// PyTorchJobSpec describes a master and its workers.
 type PyTorchJobSpec struct {
 	state               protoimpl.MessageState  `protogen:"open.v1"`
 	ElasticPolicy       *ElasticPolicy          `protobuf:"bytes,1,opt,name=elastic_policy,json=elasticPolicy" json:"elastic_policy,omitempty"`
@@ -167,7 +167,7 @@ func (x *PyTorchJobSpec) GetRunPolicy() *RunPolicy {
 	return nil
 }
 
-// ElasticPolicy is the type of PyTorchJobSpec.elasticPolicy.
+// ElasticPolicy lets the number of workers change, and sets up torchrun's rendezvous.
 type ElasticPolicy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	MaxReplicas   *int32                 `protobuf:"varint,1,opt,name=max_replicas,json=maxReplicas" json:"max_replicas,omitempty"`
@@ -292,7 +292,7 @@ func (x *ElasticPolicy) GetStandalone() bool {
 	return false
 }
 
-// Metric is the type of ElasticPolicy.metrics.
+// Metric is a measure by which the workers are scaled, as in a HorizontalPodAutoscaler.
 type Metric struct {
 	state             protoimpl.MessageState   `protogen:"open.v1"`
 	ContainerResource *ContainerResourceMetric `protobuf:"bytes,1,opt,name=container_resource,json=containerResource" json:"container_resource,omitempty"`
@@ -377,7 +377,7 @@ func (x *Metric) GetType() string {
 	return ""
 }
 
-// ContainerResourceMetric is the type of Metric.containerResource.
+// ContainerResourceMetric measures one container's use of a resource.
 type ContainerResourceMetric struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Container     *string                `protobuf:"bytes,1,opt,name=container" json:"container,omitempty"`
@@ -438,7 +438,7 @@ func (x *ContainerResourceMetric) GetTarget() *MetricTarget {
 	return nil
 }
 
-// MetricTarget is the type of ContainerResourceMetric.target.
+// MetricTarget is the value that scaling aims for.
 type MetricTarget struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	AverageUtilization *int32                 `protobuf:"varint,1,opt,name=average_utilization,json=averageUtilization" json:"average_utilization,omitempty"`
@@ -507,7 +507,7 @@ func (x *MetricTarget) GetValue() string {
 	return ""
 }
 
-// ExternalMetric is the type of Metric.external.
+// ExternalMetric is a named metric, of the pods or from outside the cluster.
 type ExternalMetric struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Metric        *MetricIdentifier      `protobuf:"bytes,1,opt,name=metric" json:"metric,omitempty"`
@@ -560,7 +560,7 @@ func (x *ExternalMetric) GetTarget() *MetricTarget {
 	return nil
 }
 
-// MetricIdentifier is the type of ExternalMetric.metric.
+// MetricIdentifier names a metric, and may narrow it by labels.
 type MetricIdentifier struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
@@ -613,7 +613,7 @@ func (x *MetricIdentifier) GetSelector() *v1.LabelSelector {
 	return nil
 }
 
-// ObjectMetric is the type of Metric.object.
+// ObjectMetric measures another object.
 type ObjectMetric struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	DescribedObject *DescribedObject       `protobuf:"bytes,1,opt,name=described_object,json=describedObject" json:"described_object,omitempty"`
@@ -674,7 +674,7 @@ func (x *ObjectMetric) GetTarget() *MetricTarget {
 	return nil
 }
 
-// DescribedObject is the type of ObjectMetric.describedObject.
+// DescribedObject names the object that is measured.
 type DescribedObject struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ApiVersion    *string                `protobuf:"bytes,1,opt,name=api_version,json=apiVersion" json:"api_version,omitempty"`
@@ -735,7 +735,7 @@ func (x *DescribedObject) GetName() string {
 	return ""
 }
 
-// ResourceMetric is the type of Metric.resource.
+// ResourceMetric measures the pods' use of a resource.
 type ResourceMetric struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
@@ -788,7 +788,7 @@ func (x *ResourceMetric) GetTarget() *MetricTarget {
 	return nil
 }
 
-// RdzvConf is the type of ElasticPolicy.rdzvConf.
+// RdzvConf is one setting of the rendezvous backend.
 type RdzvConf struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Key           *string                `protobuf:"bytes,1,opt,name=key" json:"key,omitempty"`
@@ -841,7 +841,7 @@ func (x *RdzvConf) GetValue() string {
 	return ""
 }
 
-// ReplicaSpec is the type of PyTorchJobSpec.pytorchReplicaSpecs.
+// ReplicaSpec describes the pods of one role.
 type ReplicaSpec struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Replicas      *int32                 `protobuf:"varint,1,opt,name=replicas" json:"replicas,omitempty"`
@@ -902,7 +902,7 @@ func (x *ReplicaSpec) GetTemplate() *v1.PodTemplateSpec {
 	return nil
 }
 
-// RunPolicy is the type of PyTorchJobSpec.runPolicy.
+// RunPolicy governs retries, deadlines and clean-up.
 type RunPolicy struct {
 	state                   protoimpl.MessageState `protogen:"open.v1"`
 	ActiveDeadlineSeconds   *int64                 `protobuf:"varint,1,opt,name=active_deadline_seconds,json=activeDeadlineSeconds" json:"active_deadline_seconds,omitempty"`
@@ -1000,7 +1000,7 @@ func (x *RunPolicy) GetTtlSecondsAfterFinished() int32 {
 	return 0
 }
 
-// SchedulingPolicy is the type of RunPolicy.schedulingPolicy.
+// SchedulingPolicy configures gang scheduling.
 type SchedulingPolicy struct {
 	state                  protoimpl.MessageState `protogen:"open.v1"`
 	MinAvailable           *int32                 `protobuf:"varint,1,opt,name=min_available,json=minAvailable" json:"min_available,omitempty"`
