@@ -12,28 +12,34 @@ import (
 // source is the text of a chunk, which its documents share.
 type source struct {
 	Chunk
-	// lines is made when a violation first needs it. Columns count characters, so it holds runes.
-	lines [][]rune
+	// characters and lineStarts are made when a violation first needs them, since columns count characters.
+	characters []rune
+	lineStarts []int32
 }
 
-func (s *source) split() {
-	characters := []rune(s.Text)
-	for end := slices.Index(characters, '\n'); end >= 0; end = slices.Index(characters, '\n') {
-		s.lines, characters = append(s.lines, characters[:end]), characters[end+1:]
+func (s *source) index() {
+	s.characters = []rune(s.Text)
+	s.lineStarts = make([]int32, 1, strings.Count(s.Text, "\n")+2)
+	for i, r := range s.characters {
+		if r == '\n' {
+			s.lineStarts = append(s.lineStarts, int32(i+1))
+		}
 	}
-	s.lines = append(s.lines, characters)
+	// The last line ends as if a line break followed.
+	s.lineStarts = append(s.lineStarts, int32(len(s.characters)+1))
 }
 
 // from returns the rest of a line, or nothing if there is no such position.
 func (s *source) from(line, column int32) []rune {
-	if s.lines == nil {
-		s.split()
+	if s.lineStarts == nil {
+		s.index()
 	}
 	i := int(line - s.Line)
-	if i < 0 || i >= len(s.lines) || column < 1 || int(column) > len(s.lines[i]) {
+	if i < 0 || i+1 >= len(s.lineStarts) || column < 1 {
 		return nil
 	}
-	return s.lines[i][column-1:]
+	end := s.lineStarts[i+1] - 1
+	return s.characters[min(s.lineStarts[i]+column-1, end):end]
 }
 
 // token returns how many characters a scalar takes in the text, and its quote, if it has one.

@@ -26,9 +26,9 @@ func (c Chunk) Mask(documents iter.Seq[Document], mayShow func(*Document) bool) 
 		}
 	}
 	text := &source{Chunk: c}
-	text.split()
+	text.index()
 	m.apply(text)
-	return scrubLines(text.lines)
+	return scrubLines(string(text.characters))
 }
 
 // maskUnread has no tree to go by, so it shows only text that has no sign of a secret.
@@ -126,7 +126,7 @@ func (m *masker) apply(text *source) {
 	slices.SortFunc(m.scalars, func(a, b scalar) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	end := position{text.Line + int32(len(text.lines)), 1}
+	end := position{text.Line + int32(len(text.lineStarts)), 1}
 	if m.hasRepeats && len(m.scalars) > 0 {
 		text.hide(position{text.Line, 1}, position{m.scalars[0].Line, m.scalars[0].Column}, isWordCharacter)
 	}
@@ -177,13 +177,13 @@ func (s *source) hide(from, to position, passes func(rune) bool) {
 }
 
 // scrubLines hides what stands inside strings: secret options, and the variables in a document that is embedded.
-func scrubLines(lines [][]rune) string {
+func scrubLines(text string) string {
 	const variablesKey = "env_vars"
-	scrubbed := make([]string, len(lines))
+	var scrubbed strings.Builder
+	scrubbed.Grow(len(text))
 	// variablesIndent is that of the key whose variables are being passed, or else deeper than any line.
 	variablesIndent := math.MaxInt
-	for i, characters := range lines {
-		line := string(characters)
+	for line := range strings.Lines(text) {
 		content := strings.TrimSpace(line)
 		indent := len(line) - len(strings.TrimLeft(line, " "))
 		switch before, after, opens := strings.Cut(line, variablesKey); {
@@ -195,9 +195,9 @@ func scrubLines(lines [][]rune) string {
 		default:
 			variablesIndent = math.MaxInt
 		}
-		scrubbed[i] = secret.ScrubCommand(line)
+		scrubbed.WriteString(secret.ScrubCommand(line))
 	}
-	return strings.Join(scrubbed, "\n")
+	return scrubbed.String()
 }
 
 // hideValue hides what follows a line's key, or all of a line that has none.
