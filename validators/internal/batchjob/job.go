@@ -7,6 +7,7 @@ import (
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/apps"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
@@ -45,7 +46,8 @@ type Job struct {
 	// NameAt is the field that the name is made from.
 	NameAt report.Field
 	// UID is empty unless the API server has already given the Job one.
-	UID string
+	UID      string
+	IsUpdate bool
 	// IsCopy says that the Job was read from a cluster, and is not known to be sent as an update.
 	IsCopy bool
 	Spec   *kubev1.JobSpec
@@ -135,24 +137,30 @@ func ValidateGeneratedLabels(at report.Field, rule *report.Rule, job Job, labels
 	}
 }
 
-func (j Job) validateGeneratedSelector(at report.Field) {
-	labelsAt := at.Child("template").Child("metadata").Child("labels")
-	ValidateGeneratedLabels(labelsAt, selectorRule, j, j.Spec.GetTemplate().GetMetadata().GetLabels())
-	selector := j.Spec.GetSelector()
-	if j.IsCopy && isGenerated(j.Spec) {
-		at.Child("selector").Lenient().Report(selectorRule,
-			"this selector and its labels belong to the stored Job; to create a new one, remove them")
+func (j Job) validateGeneratedSelector(specAt report.Field) {
+	at, selector := specAt, j.Spec.GetSelector()
+	if j.IsUpdate {
+		at = at.OnlyIn(kubeversion.JobLabelsFreeOnUpdate.Not())
 	}
+	template := pod.FromTemplate(j.Spec.GetTemplate())
+	ValidateGeneratedLabels(at.Child("template").Child("metadata").Child("labels"), selectorRule, j, template.Labels)
 	if selector == nil {
 		return
+	}
+	if j.IsCopy {
+		at.Child("selector").Lenient().Report(selectorRule,
+			"this selector and its labels belong to the stored Job; to create a new one, remove them")
 	}
 	if unmet := apps.FirstUnmet(selector, j.generatedLabels()); unmet != nil {
 		at.Child("selector").Report(selectorRule,
 			"Kubernetes writes a Job's selector, and it has no %s; remove it, or add manualSelector: true", unmet)
 		return
 	}
-	labels := pod.FromTemplate(j.Spec.GetTemplate()).WithDefaultLabels(j.generatedLabels()).Labels
-	apps.ValidateMatch(at, selector, labels)
+	if selector.GetMatchLabels()[uidLabel] == "" {
+		// The API server has yet to add its part.
+		template = template.WithDefaultLabels(j.generatedLabels())
+	}
+	apps.ValidateMatch(specAt, selector, template.Labels)
 }
 
 // isGenerated reports whether a spec has what the API server adds to a new Job.

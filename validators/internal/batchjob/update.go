@@ -25,6 +25,9 @@ func ValidateUpdate(at report.Field, stored *kubev1.Job, spec *kubev1.JobSpec) {
 	validateCompletionsUpdate(at.Child("completions"), before, after)
 
 	at = at.Child("template")
+	if !after.GetManualSelector() {
+		validateLabelsKept(at.Child("metadata").Child("labels"), before.GetTemplate(), after.GetTemplate())
+	}
 	beforeParts, afterParts := splitTemplate(before.GetTemplate()), splitTemplate(after.GetTemplate())
 	placementIsFree, resourcesAreFree := mutability(stored)
 	apps.ValidateUnchanged(at.OnlyIn(placementIsFree.Not()), beforeParts.placement, afterParts.placement)
@@ -43,6 +46,16 @@ func removeGenerated(spec *kubev1.JobSpec) {
 	spec.Selector = nil
 	for _, key := range [...]string{nameLabel, uidLabel, legacyNameLabel, legacyUIDLabel} {
 		delete(spec.GetTemplate().GetMetadata().GetLabels(), key)
+	}
+}
+
+// validateLabelsKept checks the generated labels but for that of the selector, which has a rule of its own.
+func validateLabelsKept(at report.Field, before, after *kubev1.PodTemplateSpec) {
+	for _, key := range [...]string{nameLabel, legacyNameLabel, legacyUIDLabel} {
+		_, isKept := after.GetMetadata().GetLabels()[key]
+		if !isKept && before.GetMetadata().GetLabels()[key] != "" {
+			apps.ReportChange(at.Key(key).OnlyIn(kubeversion.JobLabelsFreeOnUpdate.Not()))
+		}
 	}
 }
 

@@ -85,6 +85,9 @@ func inParallel(ctx context.Context, samples []sample, compare func(context.Cont
 }
 
 func (j *judge) compareCreation(ctx context.Context, s sample) error {
+	if needsWebhook(s) {
+		return nil
+	}
 	request := &validatordv1.ValidateManifestsRequest{Manifests: s.text, KubernetesVersion: j.kubernetes}
 	reply, err := j.validator.ValidateManifests(ctx, request)
 	if err != nil {

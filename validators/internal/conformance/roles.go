@@ -12,15 +12,27 @@ import (
 	"github.com/validatord/validatord/validators/internal/schema"
 )
 
-// podsByRules returns the pods as validatord's own rules derive them, for a kind whose controller is not imitated.
-func podsByRules(s sample) []object {
-	k, message := s.kind, s.kind.New()
+// bind reads a sample as validatord does, and passes over its mistakes.
+func bind(s sample) meta.Object {
+	message := s.kind.New()
 	limits := manifest.Limits{Bytes: len(s.text), Depth: 100}
 	roots, _ := manifest.ParseJSON(manifest.Chunk{Text: string(s.text), Line: 1}, limits)
 	scratch := report.New(report.Options{MaxViolations: 1})
 	defer scratch.Finish(nil)
-	schema.Bind(scratch.Root(), &roots[0], message, schema.Options{Schema: k.Schema(k.Version)})
-	facts := k.Rules.Apply(kind.Input[meta.Object]{Root: scratch.Root(), Object: message, Namespace: "default"})
+	schema.Bind(scratch.Root(), &roots[0], message, schema.Options{Schema: s.kind.Schema(s.kind.Version)})
+	return message
+}
+
+// needsWebhook reports whether an operator's webhook would change a sample before the API server checks it.
+func needsWebhook(s sample) bool {
+	return s.kind.Mutate != nil && s.kind.Mutate(bind(s), s.stored != nil) != nil
+}
+
+// podsByRules returns the pods as validatord's own rules derive them, for a kind whose controller is not imitated.
+func podsByRules(s sample) []object {
+	scratch := report.New(report.Options{MaxViolations: 1})
+	defer scratch.Finish(nil)
+	facts := s.kind.Rules.Apply(kind.Input[meta.Object]{Root: scratch.Root(), Object: bind(s), Namespace: "default"})
 	var pods []object
 	for _, role := range facts.Roles {
 		derived := role.Pod

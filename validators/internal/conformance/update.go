@@ -67,6 +67,9 @@ func (j *judge) compareUpdate(ctx context.Context, s sample) error {
 		metadata[name] = storedMetadata[name]
 	}
 	s.text = encode(changed)
+	if needsWebhook(s) {
+		return nil
+	}
 
 	updated, err := j.server.send(ctx, http.MethodPut, storedPath(s)+strictDryRun, s.text)
 	if err != nil {

@@ -45,6 +45,8 @@ const (
 	PodResourcesKeptOnUpdate = since37
 	// ImageReferenceInTemplates releases want an image volume's reference in a template, and not only in its pods.
 	ImageReferenceInTemplates = since37
+	// JobLabelsFreeOnUpdate releases check a Job's generated labels and selector only when it is created.
+	JobLabelsFreeOnUpdate = since37
 
 	// Gated is for a field whose gate is off in every release: it is dropped unchecked.
 	Gated Set = 0

@@ -13,10 +13,20 @@ func Same[M proto.Message](a, b M) bool { return proto.Equal(Normalized(a), Norm
 
 // Changed calls found with each field in which the two are not the Same. A list that grew or shrank is one field.
 func Changed[M proto.Message](at report.Field, stored, changed M, found func(report.Field)) {
-	compareMessages(at, Normalized(stored).ProtoReflect(), Normalized(changed).ProtoReflect(), found)
+	comparison{apiServer, found}.messages(at, apiServer.read(stored), apiServer.read(changed))
 }
 
-func compareMessages(at report.Field, stored, changed protoreflect.Message, found func(report.Field)) {
+// ChangedAsDecoded is Changed for the parts of a custom object, which get none of the API server's defaults.
+func ChangedAsDecoded[M proto.Message](at report.Field, stored, changed M, found func(report.Field)) {
+	comparison{decoder, found}.messages(at, decoder.read(stored), decoder.read(changed))
+}
+
+type comparison struct {
+	reader reader
+	found  func(report.Field)
+}
+
+func (c comparison) messages(at report.Field, stored, changed protoreflect.Message) {
 	fields := stored.Descriptor().Fields()
 	for i := range fields.Len() {
 		field := fields.Get(i)
@@ -25,55 +35,55 @@ func compareMessages(at report.Field, stored, changed protoreflect.Message, foun
 			continue
 		}
 		at := at.Child(field.JSONName())
-		if !stored.Has(field) {
+		if c.reader == apiServer && !stored.Has(field) {
 			// A field that is dropped on its way in changes nothing.
 			at = at.OnlyIn(keptIn(field))
 		}
 		switch {
 		case field.IsMap():
-			compareMaps(at, before.Map(), after.Map(), found)
+			c.maps(at, before.Map(), after.Map())
 		case field.IsList() && before.List().Len() == after.List().Len():
-			compareItems(at, field, before.List(), after.List(), found)
+			c.items(at, field, before.List(), after.List())
 		case !field.IsList() && stored.Has(field) && changed.Has(field):
-			compareValues(at, field, before, after, found)
+			c.values(at, field, before, after)
 		default:
-			found(at)
+			c.found(at)
 		}
 	}
 }
 
-func compareMaps(at report.Field, stored, changed protoreflect.Map, found func(report.Field)) {
+func (c comparison) maps(at report.Field, stored, changed protoreflect.Map) {
 	for key, value := range changed.Range {
 		if !stored.Get(key).Equal(value) {
-			found(at.Key(key.String()))
+			c.found(at.Key(key.String()))
 		}
 	}
 	for key := range stored.Range {
 		if !changed.Has(key) {
-			found(at.Key(key.String()))
+			c.found(at.Key(key.String()))
 		}
 	}
 }
 
-func compareItems(
-	at report.Field, field protoreflect.FieldDescriptor, stored, changed protoreflect.List, found func(report.Field),
+func (c comparison) items(
+	at report.Field, field protoreflect.FieldDescriptor, stored, changed protoreflect.List,
 ) {
 	for i := range stored.Len() {
 		if !stored.Get(i).Equal(changed.Get(i)) {
-			compareValues(at.Index(i), field, stored.Get(i), changed.Get(i), found)
+			c.values(at.Index(i), field, stored.Get(i), changed.Get(i))
 		}
 	}
 }
 
-// compareValues looks into two values that differ.
-func compareValues(
-	at report.Field, field protoreflect.FieldDescriptor, stored, changed protoreflect.Value, found func(report.Field),
+// values looks into two values that differ.
+func (c comparison) values(
+	at report.Field, field protoreflect.FieldDescriptor, stored, changed protoreflect.Value,
 ) {
 	if field.Message() == nil || field.Message().Name() == "IntOrString" {
-		found(at)
+		c.found(at)
 		return
 	}
-	compareMessages(at, stored.Message(), changed.Message(), found)
+	c.messages(at, stored.Message(), changed.Message())
 }
 
 // keptIn returns the releases that do not drop a field of a pod's spec.

@@ -1,6 +1,7 @@
 package meta_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,5 +51,16 @@ func TestChanged(t *testing.T) {
 		if got := strings.Join(fields, " "); got != test.want || meta.Same(stored, changed) != (got == "") {
 			t.Errorf("%+v: got %q", test, got)
 		}
+	}
+}
+
+func TestADefaultIsAChangeInACustomObject(t *testing.T) {
+	changed := kindtest.Parse(t, "{dnsPolicy: ClusterFirst, hostNetwork: false}", new(kubev1.PodSpec))
+	var fields []string
+	scratch := report.New(report.Options{})
+	defer scratch.Finish(nil)
+	meta.ChangedAsDecoded(scratch.Root(), nil, changed, func(at report.Field) { fields = append(fields, at.String()) })
+	if !slices.Equal(fields, []string{"dnsPolicy"}) {
+		t.Errorf("got %q", fields)
 	}
 }

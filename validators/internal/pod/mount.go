@@ -60,7 +60,8 @@ func (c *checker) validateMounts(at report.Field, container *kubev1.Container) {
 func (c *checker) validateDevice(at report.Field, device *kubev1.VolumeDevice, paths, mounted taken) {
 	name, path := device.GetName(), device.GetDevicePath()
 	volume := c.findVolume(at, "name", name)
-	if volume != nil && volume.PersistentVolumeClaim == nil && volume.Ephemeral == nil {
+	isClaim := volume.GetPersistentVolumeClaim() != nil || volume.GetEphemeral() != nil
+	if volume != nil && (!isClaim || volume.Image != nil) {
 		at.Child("name").Report(mountVolumeRule, "volume %q is not a claim, so it cannot be a block device", name)
 	}
 	mounted.add(at.Child("name"), mountVolumeRule, name)

@@ -56,16 +56,9 @@ type checker struct {
 	claims            taken
 }
 
-// Validate is ValidateAt the launch, for a caller that checks the restart policy and that there is a container.
-func Validate(root report.Field, pod Pod) {
-	c := newChecker(root, report.Launch, pod)
-	c.validate()
-}
-
 // ValidateAt checks a pod that the API server sees at the given stage. root has the fields metadata and spec.
 func ValidateAt(root report.Field, stage report.Stage, pod Pod) {
 	c := newChecker(root, stage, pod)
-	c.validateEssentials()
 	c.validate()
 }
 
@@ -74,7 +67,6 @@ func ValidateAt(root report.Field, stage report.Stage, pod Pod) {
 func ValidateTemplate(root report.Field, stage report.Stage, pod Pod) {
 	c := newChecker(root, stage, pod)
 	c.isTemplate, c.podStage = true, report.Launch
-	c.validateEssentials()
 	c.validate()
 }
 
@@ -90,6 +82,7 @@ func (c *checker) validate() {
 	meta.ValidateAnnotations(metadata.Child("annotations"), c.Annotations)
 	meta.ValidateCoreFinalizers(metadata.In(c.podStage).Child("finalizers"), c.Finalizers)
 	c.validateAnnotations()
+	c.validateEssentials()
 	c.validateVolumes()
 	c.validateClaims()
 	c.validateContainers()

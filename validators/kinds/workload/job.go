@@ -13,9 +13,10 @@ import (
 func validateJob(in kind.Input[*kubev1.Job]) kind.Facts {
 	at, metadata := in.Root.Child("spec"), in.Object.GetMetadata()
 	job := batchjob.Job{
-		UID:    cmp.Or(in.Previous.GetMetadata().GetUid(), metadata.GetUid()),
-		IsCopy: in.Previous == nil && metadata.GetResourceVersion() != "" && metadata.GetUid() != "",
-		Spec:   in.Object.GetSpec(),
+		UID:      cmp.Or(in.Previous.GetMetadata().GetUid(), metadata.GetUid()),
+		IsUpdate: in.Previous != nil,
+		IsCopy:   in.Previous == nil && metadata.GetResourceVersion() != "" && metadata.GetUid() != "",
+		Spec:     in.Object.GetSpec(),
 	}
 	job.Name, job.NameAt = meta.Name(in.Root, metadata)
 	facts := factsOf(at.Child("template"), batchjob.Validate(at, report.Admission, job))

@@ -80,8 +80,15 @@ func validateTolerationsKept(at report.Field, before, after []*kubev1.Toleration
 		return [4]string{t.GetKey(), t.GetOperator(), t.GetValue(), t.GetEffect()}
 	}
 	kept := setOf(after, fixedPart)
-	kept[[4]string{notReadyTaint, "Exists", "", "NoExecute"}] = true
-	kept[[4]string{unreachableTaint, "Exists", "", "NoExecute"}] = true
+	for _, taint := range [...]string{notReadyTaint, unreachableTaint} {
+		isTolerated := slices.ContainsFunc(after, func(t *kubev1.Toleration) bool {
+			return cmp.Or(t.GetKey(), taint) == taint && cmp.Or(t.GetEffect(), "NoExecute") == "NoExecute"
+		})
+		if !isTolerated {
+			// The plugin adds its own again.
+			kept[[4]string{taint, "Exists", "", "NoExecute"}] = true
+		}
+	}
 	for _, toleration := range before {
 		if !kept[fixedPart(toleration)] {
 			at.Report(apps.ImmutableRule,
