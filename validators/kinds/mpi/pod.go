@@ -71,7 +71,7 @@ func (j *job) derivePod(root report.Field, role string, template *kubev1.PodTemp
 func mountInFirstContainer(draft *pod.Draft, volume *kubev1.Volume, path string) {
 	draft.AddVolume(volume)
 	if len(draft.Spec.GetContainers()) > 0 {
-		draft.Container(0).AddMount(&kubev1.VolumeMount{Name: volume.Name, MountPath: &path})
+		draft.ReservePath(0, path)
 	}
 }
 

@@ -160,13 +160,12 @@ func (s *storage) reportMissing(at report.Field, name string, known map[string]i
 	}
 }
 
-// The mounts that Spark makes in its own container. Each has a volume of its name.
+// The volumes that Spark makes for itself.
 var (
-	driverConfMount   = &kubev1.VolumeMount{Name: new("spark-conf-volume-driver"), MountPath: new(confPath)}
-	executorConfMount = &kubev1.VolumeMount{Name: new("spark-conf-volume-exec"), MountPath: new(confPath)}
-	templateMount     = &kubev1.VolumeMount{Name: new("pod-template-volume"), MountPath: new(templatePath)}
-	// The path of this one is random, so no mount can collide with it.
-	usualLocalDir = &kubev1.Volume{Name: new(localDirPrefix + "1")}
+	driverConfVolume   = &kubev1.Volume{Name: new("spark-conf-volume-driver")}
+	executorConfVolume = &kubev1.Volume{Name: new("spark-conf-volume-exec")}
+	templateVolume     = &kubev1.Volume{Name: new("pod-template-volume")}
+	usualLocalDir      = &kubev1.Volume{Name: new(localDirPrefix + "1")}
 )
 
 const (
@@ -195,19 +194,18 @@ func (s *storage) addLocalDirs() {
 
 // addSparksVolumes adds the volumes that Spark makes for itself, which other containers may mount too.
 func (r *role) addSparksVolumes(draft *pod.Draft) {
-	own := draft.Container(0)
-	add := func(mount *kubev1.VolumeMount) {
-		draft.AddVolume(&kubev1.Volume{Name: mount.Name})
-		own.AddMount(mount)
-	}
-	if !slices.ContainsFunc(own.GetVolumeMounts(), isLocalDir) {
+	if !slices.ContainsFunc(draft.Spec.GetContainers()[0].GetVolumeMounts(), isLocalDir) {
+		// Its path is random, so no mount can collide with it.
 		draft.AddVolume(usualLocalDir)
 	}
 	switch {
 	case r.name == driver:
-		add(driverConfMount)
-		add(templateMount)
+		draft.AddVolume(driverConfVolume)
+		draft.ReservePath(0, confPath)
+		draft.AddVolume(templateVolume)
+		draft.ReservePath(0, templatePath)
 	case !r.conf("spark.kubernetes.executor.disableConfigMap").isTrue():
-		add(executorConfMount)
+		draft.AddVolume(executorConfVolume)
+		draft.ReservePath(0, confPath)
 	}
 }
