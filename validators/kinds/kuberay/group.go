@@ -174,7 +174,7 @@ func (c *cluster) validateGroupName(at report.Field, worker *kuberayv1.WorkerGro
 
 func (c *cluster) clusterName() string {
 	if c.kind == rayCluster {
-		return c.owner.name
+		return c.name
 	}
-	return c.owner.name + clusterSuffix
+	return c.name + clusterSuffix
 }

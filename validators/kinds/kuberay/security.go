@@ -21,9 +21,9 @@ const (
 	tokenSince           = 52
 	kubernetesTokenSince = 55
 
-	tokenEnv    = "RAY_AUTH_TOKEN"
+	tokenEnv    = "RAY_AUTH_TOKEN" //nolint:gosec // A name, not a secret.
 	tokenVolume = "ray-token"
-	tokenPath   = "/var/run/secrets/ray.io/serviceaccount"
+	tokenPath   = "/var/run/secrets/ray.io/serviceaccount" //nolint:gosec // A path, not a secret.
 
 	tlsVolume   = "ray-tls"
 	tlsPath     = "/etc/ray/tls"
