@@ -859,18 +859,18 @@ const file_validatord_kube_v1_service_proto_rawDesc = "" +
 	"\x02ip\x18\x01 \x01(\tR\x02ip\x12\x1a\n" +
 	"\bhostname\x18\x02 \x01(\tR\bhostname\x12\x17\n" +
 	"\aip_mode\x18\x03 \x01(\tR\x06ipMode\x124\n" +
-	"\x05ports\x18\x04 \x03(\v2\x1e.validatord.kube.v1.PortStatusR\x05ports\"\xe1\x01\n" +
+	"\x05ports\x18\x04 \x03(\v2\x1e.validatord.kube.v1.PortStatusR\x05ports\"\x91\x02\n" +
 	"\n" +
 	"PortStatus\x12\x1a\n" +
 	"\x04port\x18\x01 \x01(\x05B\x06\xbaH\x03\xc8\x01\x01R\x04port\x12\"\n" +
-	"\bprotocol\x18\x02 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\bprotocol\x12\x92\x01\n" +
-	"\x05error\x18\x03 \x01(\tB|\xbaHy\xc8\x01\x01rt\x18\xbc\x022o^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$R\x05error\"\xc9\x03\n" +
-	"\tCondition\x12\x90\x01\n" +
-	"\x04type\x18\x01 \x01(\tB|\xbaHy\xc8\x01\x01rt\x18\xbc\x022o^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$R\x04type\x126\n" +
+	"\bprotocol\x18\x02 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\bprotocol\x12\xc2\x01\n" +
+	"\x05error\x18\x03 \x01(\tB\xab\x01\xbaHy\xc8\x01\x01rt\x18\xbc\x022o^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$\xb2\xb1\x19+*)a name such as Ready or example.com/ReadyR\x05error\"\x98\x04\n" +
+	"\tCondition\x12\xc0\x01\n" +
+	"\x04type\x18\x01 \x01(\tB\xab\x01\xbaHy\xc8\x01\x01rt\x18\xbc\x022o^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$\xb2\xb1\x19+*)a name such as Ready or example.com/ReadyR\x04type\x126\n" +
 	"\x06status\x18\x02 \x01(\tB\x1e\xbaH\x1b\xc8\x01\x01r\x16R\x04TrueR\x05FalseR\aUnknownR\x06status\x128\n" +
 	"\x13observed_generation\x18\x03 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x12observedGeneration\x12>\n" +
-	"\x14last_transition_time\x18\x04 \x01(\tB\f\xbaH\x03\xc8\x01\x01\xb2\xb1\x19\x02\x18\x02R\x12lastTransitionTime\x12O\n" +
-	"\x06reason\x18\x05 \x01(\tB7\xbaH4\xc8\x01\x01r/\x10\x01\x18\x80\b2(^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$R\x06reason\x12&\n" +
+	"\x14last_transition_time\x18\x04 \x01(\tB\f\xbaH\x03\xc8\x01\x01\xb2\xb1\x19\x02\x18\x02R\x12lastTransitionTime\x12n\n" +
+	"\x06reason\x18\x05 \x01(\tBV\xbaH4\xc8\x01\x01r/\x10\x01\x18\x80\b2(^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$\xb2\xb1\x19\x1b*\x19one word such as NotReadyR\x06reason\x12&\n" +
 	"\amessage\x18\x06 \x01(\tB\f\xbaH\t\xc8\x01\x01r\x04\x18\x80\x80\x02R\amessageB@Z>github.com/validatord/validatord/gen/validatord/kube/v1;kubev1"
 
 var (

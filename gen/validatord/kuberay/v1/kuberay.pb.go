@@ -29,7 +29,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// RayCluster is ray.io/v1 RayCluster.
+// RayCluster is a Ray cluster of ray.io/v1: a head, and groups of workers.
 type RayCluster struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ApiVersion    *string                `protobuf:"bytes,1,opt,name=api_version,json=apiVersion" json:"api_version,omitempty"`
@@ -98,7 +98,7 @@ func (x *RayCluster) GetSpec() *RayClusterSpec {
 	return nil
 }
 
-// RayJob is ray.io/v1 RayJob.
+// RayJob is a job of ray.io/v1, which runs one command on a Ray cluster.
 type RayJob struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ApiVersion    *string                `protobuf:"bytes,1,opt,name=api_version,json=apiVersion" json:"api_version,omitempty"`
@@ -167,7 +167,7 @@ func (x *RayJob) GetSpec() *RayJobSpec {
 	return nil
 }
 
-// RayService is ray.io/v1 RayService.
+// RayService is a service of ray.io/v1, which runs Ray Serve on a cluster of its own.
 type RayService struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ApiVersion    *string                `protobuf:"bytes,1,opt,name=api_version,json=apiVersion" json:"api_version,omitempty"`
@@ -236,7 +236,7 @@ func (x *RayService) GetSpec() *RayServiceSpec {
 	return nil
 }
 
-// RayClusterSpec is the type of RayCluster.spec.
+// RayClusterSpec describes a cluster, alone or inside a RayJob or a RayService.
 type RayClusterSpec struct {
 	state                    protoimpl.MessageState     `protogen:"open.v1"`
 	AuthOptions              *AuthOptions               `protobuf:"bytes,1,opt,name=auth_options,json=authOptions" json:"auth_options,omitempty"`
@@ -385,7 +385,7 @@ func (x *RayClusterSpec) GetWorkerGroupSpecs() []*WorkerGroupSpec {
 	return nil
 }
 
-// AuthOptions is the type of RayClusterSpec.authOptions.
+// AuthOptions says how clients and nodes prove who they are.
 type AuthOptions struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	EnableK8STokenAuth *bool                  `protobuf:"varint,1,opt,name=enable_k8s_token_auth,json=enableK8sTokenAuth" json:"enable_k8s_token_auth,omitempty"`
@@ -446,7 +446,7 @@ func (x *AuthOptions) GetSecretName() string {
 	return ""
 }
 
-// AutoscalerOptions is the type of RayClusterSpec.autoscalerOptions.
+// AutoscalerOptions tunes the autoscaler, and its container in the head's pod.
 type AutoscalerOptions struct {
 	state              protoimpl.MessageState   `protogen:"open.v1"`
 	Args               []string                 `protobuf:"bytes,1,rep,name=args" json:"args,omitempty"`
@@ -579,7 +579,7 @@ func (x *AutoscalerOptions) GetVolumeMounts() []*v1.VolumeMount {
 	return nil
 }
 
-// GcsFaultToleranceOptions is the type of RayClusterSpec.gcsFaultToleranceOptions.
+// GcsFaultToleranceOptions says where the head keeps the cluster's state, so that it survives a restart.
 type GcsFaultToleranceOptions struct {
 	state                    protoimpl.MessageState `protogen:"open.v1"`
 	Backend                  *string                `protobuf:"bytes,1,opt,name=backend" json:"backend,omitempty"`
@@ -664,7 +664,7 @@ func (x *GcsFaultToleranceOptions) GetStorage() *GcsStorage {
 	return nil
 }
 
-// GcsStorage is the type of GcsFaultToleranceOptions.storage.
+// GcsStorage is the volume claim of the backend rocksdb.
 type GcsStorage struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	AccessModes      []string               `protobuf:"bytes,1,rep,name=access_modes,json=accessModes" json:"access_modes,omitempty"`
@@ -749,7 +749,7 @@ func (x *GcsStorage) GetSubPath() string {
 	return ""
 }
 
-// HeadGroupSpec is the type of RayClusterSpec.headGroupSpec.
+// HeadGroupSpec describes the head's pod, and the ways to reach it.
 type HeadGroupSpec struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
 	EnableIngress  *bool                  `protobuf:"varint,1,opt,name=enable_ingress,json=enableIngress" json:"enable_ingress,omitempty"`
@@ -850,7 +850,7 @@ func (x *HeadGroupSpec) GetTemplate() *v1.PodTemplateSpec {
 	return nil
 }
 
-// IngressOptions is the type of HeadGroupSpec.ingressOptions.
+// IngressOptions shapes the Ingress that leads to the dashboard.
 type IngressOptions struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Host          *string                `protobuf:"bytes,1,opt,name=host" json:"host,omitempty"`
@@ -919,7 +919,7 @@ func (x *IngressOptions) GetTls() []*IngressTLS {
 	return nil
 }
 
-// IngressTLS is the type of IngressOptions.tls.
+// IngressTLS names the certificate for some hosts.
 type IngressTLS struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Hosts         []string               `protobuf:"bytes,1,rep,name=hosts" json:"hosts,omitempty"`
@@ -972,7 +972,7 @@ func (x *IngressTLS) GetSecretName() string {
 	return ""
 }
 
-// HistoryServerOptions is the type of RayClusterSpec.historyServerOptions.
+// HistoryServerOptions keeps a cluster's logs and events after it has gone.
 type HistoryServerOptions struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	CollectorOptions *CollectorOptions      `protobuf:"bytes,1,opt,name=collector_options,json=collectorOptions" json:"collector_options,omitempty"`
@@ -1017,7 +1017,7 @@ func (x *HistoryServerOptions) GetCollectorOptions() *CollectorOptions {
 	return nil
 }
 
-// CollectorOptions is the type of HistoryServerOptions.collectorOptions.
+// CollectorOptions describes the container that uploads a pod's logs and events.
 type CollectorOptions struct {
 	state           protoimpl.MessageState   `protogen:"open.v1"`
 	Env             []*v1.EnvVar             `protobuf:"bytes,1,rep,name=env" json:"env,omitempty"`
@@ -1086,7 +1086,7 @@ func (x *CollectorOptions) GetResources() *v1.ResourceRequirements {
 	return nil
 }
 
-// NetworkPolicy is the type of RayClusterSpec.networkPolicy.
+// NetworkPolicy restricts the traffic of a cluster's pods.
 type NetworkPolicy struct {
 	state         protoimpl.MessageState      `protogen:"open.v1"`
 	Head          *NetworkPolicyRules         `protobuf:"bytes,1,opt,name=head" json:"head,omitempty"`
@@ -1160,7 +1160,7 @@ func (x *NetworkPolicy) GetWorkerGroups() []*WorkerGroupNetworkPolicy {
 	return nil
 }
 
-// NetworkPolicyRules is the type of NetworkPolicy.head.
+// NetworkPolicyRules lists the traffic that is still allowed.
 type NetworkPolicyRules struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	EgressRules   []*EgressRule          `protobuf:"bytes,1,rep,name=egress_rules,json=egressRules" json:"egress_rules,omitempty"`
@@ -1213,7 +1213,7 @@ func (x *NetworkPolicyRules) GetIngressRules() []*IngressRule {
 	return nil
 }
 
-// EgressRule is the type of NetworkPolicyRules.egressRules.
+// EgressRule allows traffic out of a pod.
 type EgressRule struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Ports         []*NetworkPolicyPort   `protobuf:"bytes,1,rep,name=ports" json:"ports,omitempty"`
@@ -1266,7 +1266,7 @@ func (x *EgressRule) GetTo() []*NetworkPolicyPeer {
 	return nil
 }
 
-// NetworkPolicyPort is the type of EgressRule.ports.
+// NetworkPolicyPort is a port, or a range of ports.
 type NetworkPolicyPort struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	EndPort       *int32                 `protobuf:"varint,1,opt,name=end_port,json=endPort" json:"end_port,omitempty"`
@@ -1327,7 +1327,7 @@ func (x *NetworkPolicyPort) GetProtocol() string {
 	return ""
 }
 
-// NetworkPolicyPeer is the type of EgressRule.to.
+// NetworkPolicyPeer is the other end of a connection.
 type NetworkPolicyPeer struct {
 	state             protoimpl.MessageState `protogen:"open.v1"`
 	IpBlock           *IPBlock               `protobuf:"bytes,1,opt,name=ip_block,json=ipBlock" json:"ip_block,omitempty"`
@@ -1388,7 +1388,7 @@ func (x *NetworkPolicyPeer) GetPodSelector() *v1.LabelSelector {
 	return nil
 }
 
-// IPBlock is the type of NetworkPolicyPeer.ipBlock.
+// IPBlock is a range of addresses.
 type IPBlock struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Cidr          *string                `protobuf:"bytes,1,opt,name=cidr" json:"cidr,omitempty"`
@@ -1441,7 +1441,7 @@ func (x *IPBlock) GetExcept() []string {
 	return nil
 }
 
-// IngressRule is the type of NetworkPolicyRules.ingressRules.
+// IngressRule allows traffic into a pod.
 type IngressRule struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	From          []*NetworkPolicyPeer   `protobuf:"bytes,1,rep,name=from" json:"from,omitempty"`
@@ -1494,7 +1494,7 @@ func (x *IngressRule) GetPorts() []*NetworkPolicyPort {
 	return nil
 }
 
-// WorkerGroupNetworkPolicy is the type of NetworkPolicy.workerGroups.
+// WorkerGroupNetworkPolicy lists the traffic that is allowed for one worker group.
 type WorkerGroupNetworkPolicy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	EgressRules   []*EgressRule          `protobuf:"bytes,1,rep,name=egress_rules,json=egressRules" json:"egress_rules,omitempty"`
@@ -1555,7 +1555,7 @@ func (x *WorkerGroupNetworkPolicy) GetIngressRules() []*IngressRule {
 	return nil
 }
 
-// TLSOptions is the type of RayClusterSpec.tlsOptions.
+// TLSOptions switches on mutual TLS between a cluster's nodes.
 type TLSOptions struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Enabled       *bool                  `protobuf:"varint,1,opt,name=enabled" json:"enabled,omitempty"`
@@ -1600,7 +1600,7 @@ func (x *TLSOptions) GetEnabled() bool {
 	return false
 }
 
-// RayClusterUpgradeStrategy is the type of RayClusterSpec.upgradeStrategy.
+// RayClusterUpgradeStrategy says what happens to a cluster's pods when its spec changes.
 type RayClusterUpgradeStrategy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Type          *string                `protobuf:"bytes,1,opt,name=type" json:"type,omitempty"`
@@ -1645,7 +1645,7 @@ func (x *RayClusterUpgradeStrategy) GetType() string {
 	return ""
 }
 
-// WorkerGroupSpec is the type of RayClusterSpec.workerGroupSpecs.
+// WorkerGroupSpec describes a group of like workers.
 type WorkerGroupSpec struct {
 	state              protoimpl.MessageState `protogen:"open.v1"`
 	GroupName          *string                `protobuf:"bytes,1,opt,name=group_name,json=groupName" json:"group_name,omitempty"`
@@ -1795,7 +1795,7 @@ func (x *WorkerGroupSpec) GetTemplate() *v1.PodTemplateSpec {
 	return nil
 }
 
-// ScaleStrategy is the type of WorkerGroupSpec.scaleStrategy.
+// ScaleStrategy names the pods that the autoscaler wants removed.
 type ScaleStrategy struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	WorkersToDelete []string               `protobuf:"bytes,1,rep,name=workers_to_delete,json=workersToDelete" json:"workers_to_delete,omitempty"`
@@ -1840,7 +1840,7 @@ func (x *ScaleStrategy) GetWorkersToDelete() []string {
 	return nil
 }
 
-// RayJobSpec is the type of RayJob.spec.
+// RayJobSpec says what a job runs, where, and what happens afterwards.
 type RayJobSpec struct {
 	state                     protoimpl.MessageState `protogen:"open.v1"`
 	ActiveDeadlineSeconds     *int32                 `protobuf:"varint,1,opt,name=active_deadline_seconds,json=activeDeadlineSeconds" json:"active_deadline_seconds,omitempty"`
@@ -2044,7 +2044,7 @@ func (x *RayJobSpec) GetTtlSecondsAfterFinished() int32 {
 	return Default_RayJobSpec_TtlSecondsAfterFinished
 }
 
-// DeletionStrategy is the type of RayJobSpec.deletionStrategy.
+// DeletionStrategy says what is deleted once a job has finished.
 type DeletionStrategy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	DeletionRules []*DeletionRule        `protobuf:"bytes,1,rep,name=deletion_rules,json=deletionRules" json:"deletion_rules,omitempty"`
@@ -2105,7 +2105,7 @@ func (x *DeletionStrategy) GetOnSuccess() *DeletionPolicy {
 	return nil
 }
 
-// DeletionRule is the type of DeletionStrategy.deletionRules.
+// DeletionRule deletes something under a condition.
 type DeletionRule struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Condition     *DeletionCondition     `protobuf:"bytes,1,opt,name=condition" json:"condition,omitempty"`
@@ -2158,7 +2158,7 @@ func (x *DeletionRule) GetPolicy() string {
 	return ""
 }
 
-// DeletionCondition is the type of DeletionRule.condition.
+// DeletionCondition is a job's outcome, and a delay after it.
 type DeletionCondition struct {
 	state               protoimpl.MessageState `protogen:"open.v1"`
 	JobDeploymentStatus *string                `protobuf:"bytes,1,opt,name=job_deployment_status,json=jobDeploymentStatus" json:"job_deployment_status,omitempty"`
@@ -2224,7 +2224,7 @@ func (x *DeletionCondition) GetTtlSeconds() int32 {
 	return Default_DeletionCondition_TtlSeconds
 }
 
-// DeletionPolicy is the type of DeletionStrategy.onFailure.
+// DeletionPolicy says what is deleted after a success or a failure.
 type DeletionPolicy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Policy        *string                `protobuf:"bytes,1,opt,name=policy" json:"policy,omitempty"`
@@ -2269,7 +2269,7 @@ func (x *DeletionPolicy) GetPolicy() string {
 	return ""
 }
 
-// SubmitterConfig is the type of RayJobSpec.submitterConfig.
+// SubmitterConfig tunes the Job that submits the entrypoint.
 type SubmitterConfig struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	BackoffLimit  *int32                 `protobuf:"varint,1,opt,name=backoff_limit,json=backoffLimit" json:"backoff_limit,omitempty"`
@@ -2314,7 +2314,7 @@ func (x *SubmitterConfig) GetBackoffLimit() int32 {
 	return 0
 }
 
-// RayServiceSpec is the type of RayService.spec.
+// RayServiceSpec holds the applications of a service, and its cluster.
 type RayServiceSpec struct {
 	state                              protoimpl.MessageState     `protogen:"open.v1"`
 	DeploymentUnhealthySecondThreshold *int32                     `protobuf:"varint,1,opt,name=deployment_unhealthy_second_threshold,json=deploymentUnhealthySecondThreshold" json:"deployment_unhealthy_second_threshold,omitempty"`
@@ -2431,7 +2431,7 @@ func (x *RayServiceSpec) GetUpgradeStrategy() *RayServiceUpgradeStrategy {
 	return nil
 }
 
-// RayServiceUpgradeStrategy is the type of RayServiceSpec.upgradeStrategy.
+// RayServiceUpgradeStrategy says how a service moves to a changed cluster.
 type RayServiceUpgradeStrategy struct {
 	state                 protoimpl.MessageState `protogen:"open.v1"`
 	ClusterUpgradeOptions *ClusterUpgradeOptions `protobuf:"bytes,1,opt,name=cluster_upgrade_options,json=clusterUpgradeOptions" json:"cluster_upgrade_options,omitempty"`
@@ -2484,7 +2484,7 @@ func (x *RayServiceUpgradeStrategy) GetType() string {
 	return ""
 }
 
-// ClusterUpgradeOptions is the type of RayServiceUpgradeStrategy.clusterUpgradeOptions.
+// ClusterUpgradeOptions sets the pace of an incremental upgrade.
 type ClusterUpgradeOptions struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	GatewayClassName *string                `protobuf:"bytes,1,opt,name=gateway_class_name,json=gatewayClassName" json:"gateway_class_name,omitempty"`
@@ -2558,7 +2558,7 @@ func (x *ClusterUpgradeOptions) GetStepSizePercent() int32 {
 	return 0
 }
 
-// RedisCredential is the type of GcsFaultToleranceOptions.redisPassword.
+// RedisCredential is a user name or a password, written out or read from elsewhere.
 type RedisCredential struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Value         *string                `protobuf:"bytes,1,opt,name=value" json:"value,omitempty"`
