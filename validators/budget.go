@@ -6,9 +6,13 @@ import "context"
 const (
 	// SmallValues is the most values that a request may have without being large.
 	SmallValues      = 8192
+	smallSteps       = stepsPerValue * SmallValues
 	smallComparisons = 200_000
 	smallReplyBytes  = 512 << 10
 )
+
+// stepsPerValue is how much work a request may cause for each value that it may have. Real manifests take under 2.
+const stepsPerValue = 4
 
 // Queue lets a server bound how many large requests are worked on at once. Bytes do not tell which those are:
 // a short text of aliases may expand to a great many values, and a short request may draw a long reply.
@@ -26,7 +30,7 @@ type budget struct {
 	ctx    context.Context //nolint:containedctx // A budget lives as long as one request.
 	limits *Limits
 
-	values, comparisons, replyBytes int
+	values, steps, comparisons, replyBytes int
 	// otherValues is the count of the pass over the texts that is not under way. See swapValues.
 	otherValues int
 	isLarge     bool
@@ -79,6 +83,22 @@ func (b *budget) Spend(values int) error {
 	}
 	b.values += values
 	return b.Expect(0)
+}
+
+// Step counts work that rules have done.
+func (b *budget) Step(steps int) error {
+	if b == nil {
+		return nil
+	}
+	b.steps += steps
+	if b.steps > stepsPerValue*b.limits.Values && b.err == nil {
+		b.err = overLimit("", "checking the request, with all that is made from its objects, "+
+			"is over the limit on work; send less at once")
+	}
+	if b.steps > smallSteps {
+		b.becomeLarge()
+	}
+	return b.Err()
 }
 
 // swapValues changes between the pass that learns from the texts and the one that checks them. Each has the limit.

@@ -81,9 +81,15 @@ func (o *object) schemaOptions() schema.Options {
 
 // validate applies the schema and the kind's rules. previous may be nil.
 func (o *object) validate(previous meta.Object) kind.Facts {
-	if o.kind == nil {
-		return kind.Facts{}
+	var facts kind.Facts
+	if o.kind != nil {
+		// One step for each byte that a document may have is several times what the largest real ones take.
+		o.report.Within(o.text.Bytes, manifest.LimitRule, func() { facts = o.applyRules(previous) })
 	}
+	return facts
+}
+
+func (o *object) applyRules(previous meta.Object) kind.Facts {
 	if muted, ok := o.message.GetMetadata().GetAnnotations()[disableAnnotation]; ok {
 		o.report.MuteWarnings(knownRules(muted))
 	}

@@ -60,6 +60,8 @@ func (v *Validator) read(options settings, field string, given proto.Message) (o
 }
 
 func (v *Validator) readText(options settings, field string, text *validatordv1.Manifest) (object, error) {
+	// The options may be older than the budget, where each version of an object has its own.
+	options.Meter, options.text = v.budget, v.text
 	named := checkedKindNamed(text.GetKind())
 	if named == nil && text.GetKind() != "" {
 		return object{}, badRequest(field, "%q is not a kind that is checked", text.GetKind())

@@ -121,7 +121,7 @@ func (v *Validator) reportOptions(disable []string) (report.Options, error) {
 			return report.Options{}, unknownRule("disable", prefix)
 		}
 	}
-	return report.Options{MaxViolations: v.limits.Violations, Disabled: disable}, nil
+	return report.Options{MaxViolations: v.limits.Violations, Disabled: disable, Meter: v.budget}, nil
 }
 
 func unknownRule(field, prefix string) error {

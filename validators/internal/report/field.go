@@ -56,6 +56,7 @@ func (f Field) Index(i int) Field { return f.step("", int32(i)) }
 
 func (f Field) step(name string, index int32) Field {
 	r := f.report
+	r.exert(1)
 	r.links = append(r.links, link{name, index, f.link})
 	f.link = int32(len(r.links) - 1)
 	f.marks &= inherited
@@ -159,6 +160,7 @@ func (f Field) path() Path {
 }
 
 func (r *Report) pathOf(at int32) Path {
+	r.exert(stepsPerPath)
 	path := make(Path, 0, 8)
 	for ; at != 0; at = r.links[at].parent {
 		path = append(path, Step{r.links[at].name, r.links[at].index})

@@ -17,6 +17,8 @@ type Options struct {
 	Disabled []string
 	// Kubernetes holds the releases that the caller may run. Zero stands for all.
 	Kubernetes kubeversion.Set
+	// Meter, if set, is told of the work that is done.
+	Meter Meter
 }
 
 // Result is a finished Report.
@@ -37,6 +39,7 @@ type Report struct {
 	originsNoted int
 	entries      []entry
 	embedded     []embedded
+	effort       effort
 	// cutOff is the last entry kept, once some have been dropped.
 	cutOff  *entry
 	omitted int32
@@ -161,6 +164,7 @@ func (r *Report) trim() {
 
 // Finish returns the result, with positions if there is a source. The report and its fields are then dead.
 func (r *Report) Finish(source Locator) Result {
+	r.bill()
 	result := Result{Valid: !r.invalid}
 	if len(r.entries) > 0 {
 		r.trim()

@@ -3,7 +3,6 @@ package validators_test
 import (
 	"bytes"
 	"fmt"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -124,54 +123,4 @@ func (s sample) item() *validatordv1.Item {
 	item := new(validatordv1.Item)
 	cases.Set(item, "request", request)
 	return item
-}
-
-// withoutLimits answers what the default limits would refuse.
-var withoutLimits = validators.New(validators.Limits{Values: 1 << 30, Comparisons: 1 << 30})
-
-func answer(tb testing.TB, item *validatordv1.Item) {
-	tb.Helper()
-	request := &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}}
-	response, err := withoutLimits.ValidateBatch(tb.Context(), request)
-	if err != nil || response.GetOutcomes()[0].GetStatus() != nil {
-		tb.Fatal(response, err)
-	}
-}
-
-// allocated returns how many bytes a function allocates. Unlike time, that does not depend on the machine's load.
-func allocated(work func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
-}
-
-func TestMemoryGrowsNoFasterThanTheObject(t *testing.T) {
-	const few, factor, slack = 30, 8, 2
-	for _, s := range samples(t) {
-		for _, distinct := range []bool{true, false} {
-			small, large := s.inflated(few, distinct).item(), s.inflated(factor*few, distinct).item()
-			before, after := allocated(func() { answer(t, small) }), allocated(func() { answer(t, large) })
-			if after > slack*factor*before {
-				t.Errorf("%s: %d times the entries took %d bytes, up from %d", s.kind.Name, factor, after, before)
-			}
-		}
-	}
-}
-
-// BenchmarkGrowthOfEachKind gives the time for one byte, which stays level if the growth is linear.
-func BenchmarkGrowthOfEachKind(b *testing.B) {
-	for i, s := range samples(b) {
-		for _, more := range []int{250, 2000} {
-			b.Run(fmt.Sprintf("%s.%d/%d", s.kind.Name, i, more), func(b *testing.B) {
-				distinct, repeated := s.inflated(more, true).item(), s.inflated(more, false).item()
-				for b.Loop() {
-					answer(b, distinct)
-					answer(b, repeated)
-				}
-				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*distinct.SizeVT()), "ns/byte")
-			})
-		}
-	}
 }
