@@ -26,7 +26,7 @@ spec:
             - {name: VALIDATORD_SHUTDOWN_DELAY, value: 0s}
             # Small requests only, so that a small memory limit holds.
             - {name: VALIDATORD_MAX_REQUEST_BYTES, value: 256Ki}
-            - {name: VALIDATORD_MAX_IN_FLIGHT_BYTES, value: 512Ki}
+            - {name: VALIDATORD_MAX_IN_FLIGHT_BYTES, value: 2Mi}
           startupProbe:
             exec: {command: [/validatord, healthcheck]}
             periodSeconds: 1

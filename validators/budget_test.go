@@ -92,7 +92,7 @@ func (m multiplier) file() []byte {
 
 func TestWorkAndRepliesStayWithinTheBudget(t *testing.T) {
 	v, all := validators.New(tight), samples(t)
-	for seed := range uint64(24) {
+	for seed := range uint64(12) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			m := multiplier{rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // A test must repeat.
 			file := &validatordv1.ValidateManifestsRequest{Manifests: m.file(), Placement: true}

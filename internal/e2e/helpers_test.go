@@ -29,7 +29,8 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	program = filepath.Join(folder, "validatord")
-	if output, err := command(context.Background(), "go", "build", "-o", program, "./cmd/validatord").CombinedOutput(); err != nil {
+	build := command(context.Background(), "go", "build", "-tags=grpcnotrace", "-o", program, "./cmd/validatord")
+	if output, err := build.CombinedOutput(); err != nil {
 		log.Fatalf("%v: %s", err, output)
 	}
 	defer os.RemoveAll(folder)
@@ -84,10 +85,8 @@ type process struct {
 
 func serve(t *testing.T, args ...string) process {
 	t.Helper()
-	p := process{
-		Cmd:     command(t.Context(), append([]string{program, "serve", "--grpc-addr=127.0.0.1:0", "--http-addr=127.0.0.1:0"}, args...)...),
-		logFile: filepath.Join(t.TempDir(), "log"),
-	}
+	line := append([]string{program, "serve", "--grpc-addr=127.0.0.1:0", "--http-addr=127.0.0.1:0"}, args...)
+	p := process{Cmd: command(t.Context(), line...), logFile: filepath.Join(t.TempDir(), "log")}
 	stderr, err := os.Create(p.logFile)
 	p.Stderr = stderr
 	if err := errors.Join(err, p.Start(), stderr.Close()); err != nil {
@@ -120,15 +119,41 @@ func (p process) stop(t *testing.T) {
 	}
 }
 
-func (p process) expectPeakUnder(t *testing.T, mebibytes int) {
+// peak returns the most memory that the process has had, in bytes.
+func (p process) peak(t *testing.T) int64 {
 	t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	var kilobytes int
-	if _, scanErr := fmt.Sscan(rest, &kilobytes); scanErr != nil || kilobytes>>10 >= mebibytes {
-		t.Error("too much memory, or none is told:", err, scanErr)
+	var kibibytes int64
+	if _, scanErr := fmt.Sscan(rest, &kibibytes); scanErr != nil {
+		t.Fatal(err, scanErr)
 	}
-	t.Logf("the peak was %d MiB", kilobytes>>10)
+	return kibibytes << 10
+}
+
+func (p process) expectPeakUnder(t *testing.T, limit int64) {
+	t.Helper()
+	peak := p.peak(t)
+	t.Logf("the peak was %d MiB", peak>>20)
+	if peak >= limit {
+		t.Errorf("the peak of %d MiB is not under %d MiB", peak>>20, limit>>20)
+	}
+}
+
+// cpu returns the processor time that the process has used.
+func (p process) cpu(t *testing.T) time.Duration {
+	t.Helper()
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.Process.Pid))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// After the program's name, the 12th and 13th fields are user and system time, in hundredths of a second.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	var user, system time.Duration
+	if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
+		t.Fatal(err)
+	}
+	return (user + system) * 10 * time.Millisecond
 }
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}, Timeout: time.Minute}

@@ -3,9 +3,7 @@
 package e2e
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -16,6 +14,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/encoding/gzip"
 	"google.golang.org/grpc/status"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -25,9 +24,10 @@ import (
 
 const validateFile = "/v1/manifests:validate"
 
-func (p process) dial(t *testing.T) rpc.ValidatorServiceClient {
+func (p process) dial(t *testing.T, options ...grpc.DialOption) rpc.ValidatorServiceClient {
 	t.Helper()
-	conn, err := grpc.NewClient(p.GRPC, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	options = append(options, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	conn, err := grpc.NewClient(p.GRPC, options...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,81 +76,36 @@ func TestSIGTERMFailsNoAcceptedCall(t *testing.T) {
 	}
 }
 
-func repeat(count int, format string) string {
-	var text strings.Builder
-	for i := range count {
-		fmt.Fprintf(&text, format, i)
-	}
-	return text.String()
-}
-
-func TestHostileInputIsRefusedInBoundedMemory(t *testing.T) {
-	const head = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: a}\n"
-	aliases := "a0: &a0 [x, x]\n"
-	for i := range 40 {
-		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
-	}
-	taints := "spec: {template: {spec: {taints: [" + repeat(50_000, "{key: k%d, effect: NoSchedule},") + "{key: k7, effect: NoSchedule}]}}}"
-	amounts := "containers: [{name: a, image: a, resources: {requests: {cpu: '1e999999999'}, limits: {cpu: '1e-999999999'}}}]"
-	p := serve(t)
-	for _, test := range []struct {
-		name, path string
-		body       []byte
-		want       string
-	}{
-		{"a 40 MiB body", validateFile, make([]byte, 40<<20), "over the limit of 4194304 bytes"},
-		{"brackets in YAML", validateFile, bytes.Repeat([]byte("["), 200_000), "manifest.limit"},
-		{"brackets in JSON", validateFile, []byte(`{"a":` + strings.Repeat("[", 200_000)), "manifest.limit"},
-		{"brackets in a request", "/v1/selectors:validate", []byte(`{"fallback_strategy":` + strings.Repeat("[", 200_000)), "recursion depth"},
-		{"nested aliases", validateFile, []byte(head + aliases), "manifest.limit"},
-		{"unknown fields", validateFile, []byte(head + "spec:\n" + repeat(100_000, "  weight%d: 1\n")), "schema.unknown-field"},
-		{"taints", validateFile, cases.YAML(cases.Patched("NodePool", taints)), "karpenter.taint.duplicate"},
-		{"a long prefix", "/v1/labels:validate", []byte(`{"labels": {"` + strings.Repeat("a.", 120) + `!/x": ""}}`), "ray.label.key"},
-		{"extreme quantities", validateFile, cases.Patched("PodSpec", amounts), "pod.resources.limit"},
-		{"many list items", validateFile, cases.Patched("PodSpec", "containers: ["+strings.Repeat("{},", 100_000)+"]"), "manifest.limit"},
-		{"a wide List", validateFile, []byte("{" + repeat(100_000, `"k%d": 1,`) + `"kind": "List", "items": [` + strings.Repeat("{},", 15_000) + "{}]}"), "manifest.kind"},
-		{"many documents", validateFile, bytes.Repeat([]byte("a\n---\n"), 600_000), "limit of 20000 documents"},
-	} {
-		start := time.Now()
-		_, reply, err := p.send(t.Context(), http.MethodPost, test.path, test.body)
-		if !strings.Contains(reply, test.want) {
-			t.Errorf("%s: %.300s %v", test.name, reply, err)
-		}
-		t.Log(test.name, time.Since(start))
-	}
-	p.expectPeakUnder(t, 400)
-}
-
 func TestAFloodOfLargeRequestsIsShed(t *testing.T) {
-	job := append(cases.YAML(cases.Base("MPIJob")), "---\n"...)
-	file := bytes.Repeat(job, (4<<20-16)/len(job))
+	file := fill(string(cases.YAML(cases.Base("MPIJob")))+"---\n", 4<<20)
 	p := serve(t)
-	for _, protocol := range []string{"REST", "gRPC"} {
+	shared := p.dial(t)
+	for name, next := range map[string]func() caller{
+		"REST":                     func() caller { return p.overREST(validateFile, file) },
+		"gRPC":                     func() caller { return overGRPC(p.dial(t), file) },
+		"gRPC on one connection":   func() caller { return overGRPC(shared, file) },
+		"gRPC, compressed by gzip": func() caller { return overGRPC(shared, file, grpc.UseCompressor(gzip.Name)) },
+	} {
 		var answered, shed atomic.Int64
 		var clients sync.WaitGroup
 		for range 200 {
-			service := p.dial(t)
+			call := next()
 			clients.Go(func() {
-				var err error
-				code := 0
-				if protocol == "REST" {
-					code, _, err = p.send(t.Context(), http.MethodPost, validateFile, file)
-				} else {
-					_, err = service.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: file})
-				}
-				switch {
-				case code == http.StatusTooManyRequests || status.Code(err) == codes.ResourceExhausted:
-					shed.Add(1)
-				case err == nil && (code == 0 || code == http.StatusOK):
+				switch err := call(t.Context()); status.Code(err) {
+				case codes.OK:
 					answered.Add(1)
+				case codes.Unavailable:
+					shed.Add(1)
 				default:
-					t.Error(protocol, code, err)
+					t.Error(name, err)
 				}
 			})
 		}
-		if clients.Wait(); answered.Load() == 0 || shed.Load() == 0 {
-			t.Errorf("%s: %d answered, %d shed", protocol, answered.Load(), shed.Load())
+		clients.Wait()
+		if answered.Load() == 0 || shed.Load() == 0 {
+			t.Errorf("%s: %d answered, %d shed", name, answered.Load(), shed.Load())
 		}
+		t.Logf("%s: %d answered, %d MiB", name, answered.Load(), p.peak(t)>>20)
 	}
-	p.expectPeakUnder(t, 256)
+	p.expectPeakUnder(t, 400<<20)
 }

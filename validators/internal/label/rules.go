@@ -10,14 +10,16 @@ import (
 var (
 	KeyRule = report.Declare(report.Rule{
 		ID: "label.key", Stage: report.Admission,
-		Summary: "A Kubernetes label key is a name of at most 63 characters, after an optional lower-case domain and a slash.",
+		Summary: "A Kubernetes label key is a name of at most 63 characters, " +
+			"after an optional lower-case domain and a slash.",
 		Remedy:  "Use letters, digits, '-', '_' and '.', with a letter or a digit at each end.",
 		Example: "# NodePool\nmetadata: {labels: {Example.com/team: data}}",
 	})
 	ValueRule = report.Declare(report.Rule{
 		ID: "label.value", Stage: report.Admission,
 		Summary: "A label value is empty, or a name of at most 63 characters.",
-		Remedy:  "Use letters, digits, '-', '_' and '.', with a letter or a digit at each end. Free text belongs in an annotation.",
+		Remedy: "Use letters, digits, '-', '_' and '.', with a letter or a digit at each end. " +
+			"Free text belongs in an annotation.",
 		Example: "# NodePool\nmetadata: {labels: {team: data science}}",
 	})
 )

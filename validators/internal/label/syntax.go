@@ -57,11 +57,18 @@ const (
 // The kinds of name.
 var (
 	// Name is a label's value, or the part of its key after the prefix.
-	Name = &Syntax{Max: 63, first: alphanumeric, inner: alphanumeric | dash | underscore | dot, last: alphanumeric, words: nameWords}
+	Name = &Syntax{
+		Max: 63, first: alphanumeric, inner: alphanumeric | dash | underscore | dot, last: alphanumeric,
+		words: nameWords,
+	}
 	// DNSLabel names namespaces, containers and volumes.
-	DNSLabel = &Syntax{Max: 63, first: lower | digit, inner: lower | digit | dash, last: lower | digit, words: lowerCaseWords}
+	DNSLabel = &Syntax{
+		Max: 63, first: lower | digit, inner: lower | digit | dash, last: lower | digit, words: lowerCaseWords,
+	}
 	// ServiceName is a DNSLabel that starts with a letter, as in RFC 1035.
-	ServiceName = &Syntax{Max: 63, first: lower, inner: lower | digit | dash, last: lower | digit, words: lowerCaseWords}
+	ServiceName = &Syntax{
+		Max: 63, first: lower, inner: lower | digit | dash, last: lower | digit, words: lowerCaseWords,
+	}
 	// Subdomain names most objects, and is the prefix of a label's key.
 	Subdomain = &Syntax{
 		Max: 253, first: lower | digit, inner: lower | digit | dash | dot, last: lower | digit, dotted: true,
@@ -70,7 +77,9 @@ var (
 	// DataKey is a key of a ConfigMap or a Secret.
 	DataKey = &Syntax{Max: 253, first: Name.inner, inner: Name.inner, last: Name.inner, words: nameWords}
 	// PortName names a port.
-	PortName = &Syntax{Max: 15, first: lower | digit, inner: lower | digit | dash, last: lower | digit, words: lowerCaseWords}
+	PortName = &Syntax{
+		Max: 15, first: lower | digit, inner: lower | digit | dash, last: lower | digit, words: lowerCaseWords,
+	}
 )
 
 // Fault says what is wrong with a name.
@@ -87,14 +96,17 @@ func (s *Syntax) Fault(text string) string {
 		}
 		present, previous = present|own, own
 	}
-	if present&^s.inner == 0 && len(text) <= s.Max && classes[text[0]]&s.first != 0 && previous&s.last != 0 && (!s.dotted || besideDot&^alphanumeric == 0) {
+	hasGoodEnds := classes[text[0]]&s.first != 0 && previous&s.last != 0
+	hasGoodDots := !s.dotted || besideDot&^alphanumeric == 0
+	if present&^s.inner == 0 && len(text) <= s.Max && hasGoodEnds && hasGoodDots {
 		return ""
 	}
 	return s.explain(text)
 }
 
 func (s *Syntax) explain(text string) string {
-	switch stray := strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || classes[r]&s.inner == 0 }); {
+	stray := strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || classes[r]&s.inner == 0 })
+	switch {
 	case stray >= 0:
 		r, _ := utf8.DecodeRuneInString(text[stray:])
 		return fmt.Sprintf("contains %q; use only %s", r, s.words)

@@ -18,7 +18,7 @@ func TestDenseTextIsRefusedWhileItIsParsed(t *testing.T) {
 		"tokens with no commas":    "- [" + strings.Repeat("[]", many),
 		"tags":                     "- [" + strings.Repeat("!t ", many),
 		"empty items":              strings.Repeat("-\n", many),
-		"directives":               strings.Repeat("%TAG !a! b\n", 100),
+		"directives":               strings.ReplaceAll(strings.ReplaceAll(keys(100), "k", "%TAG !"), ",", "! b\n"),
 		"merges":                   strings.Repeat("<<: {", 15) + keys(1000) + strings.Repeat("}", 15),
 		"JSON":                     `{"a": [` + strings.Repeat("0,", many),
 		"a quote inside a comment": "a: [ #: \"\n" + strings.Repeat("a,", many) + "\"\"]",
@@ -58,9 +58,13 @@ func TestAListMayBeLongerThanOneDocument(t *testing.T) {
 	for _, text := range []string{
 		"kind: List\nitems:\n" + strings.Repeat("- kind: Pod\n  spec:\n    securityContext: {}\n", items),
 		`{"kind":"List","items":[` + strings.Repeat(`{"kind":"Pod","spec":{}},`, items-1) + "{}]}",
-		"---\n{\n  kind: \"List\",\n  items: [" + strings.Repeat(
-			"{\n    apiVersion: \"v1\",\n    metadata: {\n      creationTimestamp: \"2027-01-01T00:00:00Z\",\n    },\n  }, ",
-			items) + "],\n}",
+		"---\n{\n  kind: \"List\",\n  items: [" + strings.Repeat(`{
+    apiVersion: "karpenter.sh/v1",
+    metadata: {
+      creationTimestamp: "2027-01-01T00:00:00Z",
+      name: "general-purpose-on-demand",
+    },
+  }, `, items) + "],\n}",
 	} {
 		if documents := read(text); len(documents) != items {
 			t.Errorf("%.30q: %d documents, %+v", text, len(documents), documents[0].Problem)

@@ -70,7 +70,8 @@ func TestReadingAgreesWithKubectlsLibrary(t *testing.T) {
 		if converted, err := yaml.YAMLToJSON([]byte(text)); err != nil || json.Unmarshal(converted, &want) != nil {
 			t.Fatal(text, err)
 		}
-		if document := read(text)[0]; document.Problem != nil || !reflect.DeepEqual(plain(document.Root), want) {
+		document := read(text)[0]
+		if document.Problem != nil || !reflect.DeepEqual(plain(document.Root), want) {
 			t.Errorf("%q\n got: %v %v\nwant: %v", text, document.Problem, plain(document.Root), want)
 		}
 	}
@@ -88,7 +89,7 @@ func TestProblemsNameTheirCause(t *testing.T) {
 		{"a\x00:\x00 \x00b\x00", 1, "UTF-16"},
 		{"--- a: b", 1, "only a comment after ---"},
 		{"{\n\"a\": [1,\n", 2, "ends too early"},
-		{"a: [" + strings.Repeat("{},", 2049) + "]", 1, "limit of 2048 items"},
+		{"a:\n" + strings.Repeat("- b\n", 2049), 1, "limit of 2048 items"},
 		{"```yaml\na: b\n```", 1, "Markdown fence"},
 		{"a:\u00a0b\nc: d", 2, "no-break space"},
 		{"// note\n{\n\"a\": 1}", 3, "comments that start with /"},
@@ -98,7 +99,8 @@ func TestProblemsNameTheirCause(t *testing.T) {
 		{"a: &a [" + strings.Repeat("x,", 300) + "]\nb: &b [" + strings.Repeat("*a,", 300) + "]", 2, "aliases expand"},
 		{"a: " + strings.Repeat("b", 1<<16), 1, "limit of 65536 bytes"},
 	} {
-		if p := read(test.text)[0].Problem; p == nil || p.Line != test.line || !strings.Contains(p.Message, test.cause) {
+		p := read(test.text)[0].Problem
+		if p == nil || p.Line != test.line || !strings.Contains(p.Message, test.cause) {
 			t.Errorf("%.40q: got %+v, want %q on line %d", test.text, p, test.cause, test.line)
 		}
 	}

@@ -11,7 +11,8 @@ type Amount struct {
 	Quantity Quantity
 }
 
-// List holds amounts sorted by name, with no name twice. Most have two or three, for which a map costs several times more.
+// List holds amounts sorted by name, with no name twice.
+// Most have two or three, for which a map costs several times more.
 type List []Amount
 
 // ListOf reads each quantity of a map.
