@@ -23,6 +23,8 @@ type Config struct {
 
 	// KubernetesVersion, such as "1.35", is assumed for reviews, and for requests that give none.
 	KubernetesVersion string
+	// InstanceTypes, if set, is the output of `aws ec2 describe-instance-types`, in place of the built-in table.
+	InstanceTypes []byte
 
 	// Limits.Values and Limits.ReplyBytes follow RequestBytes if they are zero.
 	Limits validators.Limits
@@ -101,6 +103,14 @@ func (c *Config) scaleLimits() {
 	values := int(float64(usual.Values) * float64(max(c.RequestBytes, smallRequest)) / usualRequestBytes)
 	c.Limits.Values = cmp.Or(c.Limits.Values, values)
 	c.Limits.ReplyBytes = cmp.Or(c.Limits.ReplyBytes, max(usual.ReplyBytes, c.RequestBytes))
+}
+
+func (c *Config) newValidator() (*validators.Validator, error) {
+	validator, err := validators.New(c.Limits).ForKubernetes(c.KubernetesVersion)
+	if err != nil || c.InstanceTypes == nil {
+		return validator, err
+	}
+	return validator.WithInstanceTypes(c.InstanceTypes)
 }
 
 // mostMessageBytes is the longest message that grpc-go reads. It refuses a longer one in its own words,

@@ -42,7 +42,7 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 		return nil, err
 	}
 	config.scaleLimits()
-	validator, err := validators.New(config.Limits).ForKubernetes(config.KubernetesVersion)
+	validator, err := config.newValidator()
 	if err != nil {
 		return nil, err
 	}

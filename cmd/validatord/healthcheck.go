@@ -35,8 +35,10 @@ func healthcheckCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&addr, "http-addr", server.DefaultConfig().HTTPAddr, "the server's HTTP listener: HOST:PORT or unix:PATH")
-	cmd.Flags().BoolVar(&useTLS, "tls", os.Getenv("VALIDATORD_TLS_CERT_FILE") != "", "speak TLS, without verifying the server, as a kubelet's probe does")
+	cmd.Flags().StringVar(&addr, "http-addr", server.DefaultConfig().HTTPAddr,
+		"the server's HTTP listener: HOST:PORT or unix:PATH")
+	cmd.Flags().BoolVar(&useTLS, "tls", os.Getenv("VALIDATORD_TLS_CERT_FILE") != "",
+		"speak TLS, without verifying the server, as a kubelet's probe does")
 	cmd.Flags().DurationVar(&timeout, "timeout", 2*time.Second, "time to wait")
 	return cmd
 }
@@ -47,7 +49,8 @@ func askReady(ctx context.Context, addr string, useTLS bool) error {
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, network, address)
 		},
-		TLSClientConfig:   &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // It sends nothing, and the certificate names a Service.
+		//nolint:gosec // It sends nothing, and the certificate names a Service.
+		TLSClientConfig:   &tls.Config{InsecureSkipVerify: true},
 		DisableKeepAlives: true,
 	}
 	url := "http://localhost/readyz"

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -22,23 +23,28 @@ type serveOptions struct {
 	config                             server.Config
 	admissionMode, logLevel, logFormat *choice
 	enforceQuotas                      bool
-	kubeconfig                         string
+	kubeconfig, instanceTypes          string
 }
 
 func serveCommand() *cobra.Command {
 	o := &serveOptions{config: server.DefaultConfig()}
 	cmd := &cobra.Command{
-		Use:     "serve",
-		Short:   "Serve gRPC, REST and the admission webhook",
-		Long:    "Serve gRPC, REST and the admission webhook.\n\nEach flag is also a variable: VALIDATORD_HTTP_ADDR for --http-addr, and so on.",
+		Use:   "serve",
+		Short: "Serve gRPC, REST and the admission webhook",
+		Long: "Serve gRPC, REST and the admission webhook.\n\n" +
+			"Each flag is also a variable: VALIDATORD_HTTP_ADDR for --http-addr, and so on.",
 		Args:    cobra.NoArgs,
 		PreRunE: readEnvironment,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return o.serve(cmd) },
 	}
 	addServerFlags(cmd.Flags(), &o.config)
+	cmd.Flags().StringVar(&o.instanceTypes, "instance-types", "",
+		"file with the output of 'aws ec2 describe-instance-types', in place of the built-in table")
 	o.admissionMode = addChoice(cmd, "admission-mode", "", "what the webhook does on an error", "deny", "warn")
-	cmd.Flags().BoolVar(&o.enforceQuotas, "enforce-quotas", false, "watch the cluster's ResourceQuotas, and have the webhook enforce them")
-	cmd.Flags().StringVar(&o.kubeconfig, "kubeconfig", "", "cluster for --enforce-quotas (default the one that it runs in)")
+	cmd.Flags().BoolVar(&o.enforceQuotas, "enforce-quotas", false,
+		"watch the cluster's ResourceQuotas, and have the webhook enforce them")
+	cmd.Flags().StringVar(&o.kubeconfig, "kubeconfig", "",
+		"cluster for --enforce-quotas (default the one that it runs in)")
 	o.logLevel = addChoice(cmd, "log-level", "", "least level to log; debug logs every call", "info", "debug", "warn", "error")
 	o.logFormat = addChoice(cmd, "log-format", "", "form of the log", "json", "text")
 	return cmd
@@ -49,7 +55,8 @@ func addServerFlags(flags *pflag.FlagSet, c *server.Config) {
 	flags.StringVar(&c.HTTPAddr, "http-addr", c.HTTPAddr, "where to serve REST, the webhook, probes and metrics")
 	flags.StringVar(&c.CertFile, "tls-cert-file", "", "PEM certificate; with it, both listeners speak only TLS")
 	flags.StringVar(&c.KeyFile, "tls-key-file", "", "PEM key of the certificate")
-	flags.StringVar(&c.ClientCAFile, "tls-client-ca-file", "", "PEM authorities; with them, callers need a client certificate")
+	flags.StringVar(&c.ClientCAFile, "tls-client-ca-file", "",
+		"PEM authorities; with them, callers need a client certificate")
 
 	addKubernetesVersion(flags, &c.KubernetesVersion)
 
@@ -66,15 +73,20 @@ func addServerFlags(flags *pflag.FlagSet, c *server.Config) {
 	addLimit(flags, &c.Limits.ReplyBytes, "max-reply-bytes",
 		"size of one reply (default 4Mi, or --max-request-bytes if that is more)")
 
-	flags.DurationVar(&c.HeaderTimeout, "header-timeout", c.HeaderTimeout, "time for a handshake or a request's headers")
+	flags.DurationVar(&c.HeaderTimeout, "header-timeout", c.HeaderTimeout,
+		"time for a handshake or a request's headers")
 	flags.DurationVar(&c.ReadTimeout, "read-timeout", c.ReadTimeout, "time to read a request")
 	flags.DurationVar(&c.WriteTimeout, "write-timeout", c.WriteTimeout, "time for a client to get its reply")
 	flags.DurationVar(&c.IdleTimeout, "idle-timeout", c.IdleTimeout, "time that an idle connection is kept")
-	flags.DurationVar(&c.ConnectionAge, "max-connection-age", c.ConnectionAge, "age at which a client is asked to reconnect")
-	flags.DurationVar(&c.ShutdownDelay, "shutdown-delay", c.ShutdownDelay, "time after SIGTERM in which calls are still taken")
-	flags.DurationVar(&c.ShutdownTimeout, "shutdown-timeout", c.ShutdownTimeout, "time that open calls then have to end")
+	flags.DurationVar(&c.ConnectionAge, "max-connection-age", c.ConnectionAge,
+		"age at which a client is asked to reconnect")
+	flags.DurationVar(&c.ShutdownDelay, "shutdown-delay", c.ShutdownDelay,
+		"time after SIGTERM in which calls are still taken")
+	flags.DurationVar(&c.ShutdownTimeout, "shutdown-timeout", c.ShutdownTimeout,
+		"time that open calls then have to end")
 
-	flags.StringSliceVar(&c.AdmissionDisable, "admission-disable", nil, "rules that the webhook does not apply, by id or dotted prefix")
+	flags.StringSliceVar(&c.AdmissionDisable, "admission-disable", nil,
+		"rules that the webhook does not apply, by id or dotted prefix")
 	flags.BoolVar(&c.Pprof, "pprof", false, "serve /debug/pprof/")
 }
 
@@ -82,7 +94,8 @@ func (o *serveOptions) serve(cmd *cobra.Command) error {
 	ctx, stop := untilSignal(cmd.Context())
 	defer stop()
 	config := o.config
-	config.Version, config.AdmissionWarnOnly, config.Logger = currentVersion(), o.admissionMode.value == "warn", o.logger(cmd)
+	config.Version, config.Logger = currentVersion(), o.logger(cmd)
+	config.AdmissionWarnOnly = o.admissionMode.value == "warn"
 	if !config.Pprof {
 		runtime.MemProfileRate = 0
 	}
@@ -90,6 +103,13 @@ func (o *serveOptions) serve(cmd *cobra.Command) error {
 		config.Logger.DebugContext(ctx, "no memory limit was taken from a cgroup", "error", err)
 	}
 
+	if o.instanceTypes != "" {
+		file, err := os.ReadFile(o.instanceTypes)
+		if err != nil {
+			return fmt.Errorf("--instance-types: %w", err)
+		}
+		config.InstanceTypes = file
+	}
 	if o.enforceQuotas {
 		klog.SetSlogLogger(config.Logger)
 		watch, err := quotawatch.New(o.kubeconfig)

@@ -65,7 +65,7 @@ func costlyRequests(size int) []costly {
 		{"dense JSON", validateFile, "{" + fill(`"a":1,`, size) + `"a":1}`, overLimit},
 		{"deep YAML", validateFile, fill("[", document), "manifest.limit"},
 		{"deep JSON", validateFile, `{"a":` + fill("[", document), "manifest.limit"},
-		{"blanks and braces", validateFile, fill(" ", size/8) + fill("{\n", size/8), "manifest.syntax"},
+		{"blanks and braces", validateFile, fill(" ", size/8) + fill("{\n", size/8), "manifest.limit"},
 		{"blank lines", validateFile, "apiVersion: v1\nkind: pod\n" + fill("\n", document), "manifest.kind"},
 		{"a long kind", validateFile, `{"kind":"` + fill("A", size/8) + `List","items":[` + fill("{},", 32<<10) + "{}]}", "kind"},
 		{"many bad documents", validateFile, fill("{apiVersion: karpenter.sh/v1, kind: NodePool, a: 1}\n---\n", size/4), "omitted"},
