@@ -11,7 +11,7 @@ const (
 	smallReplyBytes  = 512 << 10
 )
 
-// stepsPerValue is how much work a request may cause for each value that it may have. Real manifests take under 2.
+// stepsPerValue is how much work a request may cause for each value that it may have.
 const stepsPerValue = 4
 
 // Queue lets a server bound how many large requests are worked on at once. Bytes do not tell which those are:

@@ -5,6 +5,8 @@ package report
 
 const (
 	stepsPerPath = 6
+	// stepsPerDerived stands for the memory of a derived object. It counts only against its own report's limit.
+	stepsPerDerived = 256
 	// stepsPerBill is how many steps are gathered before the meter is told.
 	stepsPerBill = 4096
 )
@@ -17,7 +19,8 @@ type Meter interface {
 
 // effort is the count of a report's steps.
 type effort struct {
-	billed, unbilled int
+	// total counts the steps but for those that the meter has not been told of.
+	total, unbilled int
 	// most is the limit while Within is running, and 0 at other times.
 	most int
 }
@@ -35,8 +38,8 @@ func (r *Report) exert(steps int) {
 func (r *Report) bill() {
 	e := &r.effort
 	mustEnd := r.options.Meter != nil && r.options.Meter.Step(e.unbilled) != nil
-	e.billed, e.unbilled = e.billed+e.unbilled, 0
-	if e.most > 0 && (mustEnd || e.billed > e.most) {
+	e.total, e.unbilled = e.total+e.unbilled, 0
+	if e.most > 0 && (mustEnd || e.total > e.most) {
 		panic(unwinding{})
 	}
 }

@@ -130,6 +130,7 @@ func (f Field) GivenEmpty() bool {
 // Derived returns the root of an object that an operator makes from the field.
 // Violations under it are reported at the field, or wherever From says.
 func (f Field) Derived() Field {
+	f.report.effort.total += stepsPerDerived
 	root := f.step("", fieldStep)
 	root.From(f)
 	return root
