@@ -25,10 +25,13 @@ func (e Entry) isJob() bool {
 }
 
 // Entries yields the entries of a chunk. It fails only at a limit. The run must have placement among its options.
-func (r *Run) Entries(chunk Chunk) iter.Seq2[Entry, error] {
+func (r *Run) Entries(chunk Chunk) iter.Seq2[Entry, error] { return r.entries(chunk, false) }
+
+// entries can learn of the cluster as it goes, in the place of Learn, if one goroutine reads all the chunks.
+func (r *Run) entries(chunk Chunk, learns bool) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for document := range r.documents(chunk) {
-			entry, err := r.newEntry(&document)
+			entry, err := r.newEntry(&document, learns)
 			matters := entry.runsPods || !entry.Document.GetValid() || err != nil
 			if matters && !yield(entry, err) {
 				return
@@ -37,9 +40,10 @@ func (r *Run) Entries(chunk Chunk) iter.Seq2[Entry, error] {
 	}
 }
 
-func (r *Run) newEntry(document *manifest.Document) (Entry, error) {
+func (r *Run) newEntry(document *manifest.Document, learns bool) (Entry, error) {
 	o := r.readForPlacement(document)
-	roles := o.validate(nil).Roles
+	facts := o.validate(nil)
+	roles := facts.Roles
 	entry := Entry{Document: o.verdict()}
 	if o.kind == nil {
 		entry.runsPods = !entry.Document.GetValid() && mayBeOfJob(document.Kind) || describesPods(document.Root.Get("spec"))
@@ -50,6 +54,9 @@ func (r *Run) newEntry(document *manifest.Document) (Entry, error) {
 		return entry, nil
 	}
 	entry.Document.Valid, entry.Document.Violations, entry.Document.Omitted = true, nil, nil
+	if learns {
+		r.addSupply(&o, facts)
+	}
 	if len(roles) == 0 {
 		return entry, nil
 	}

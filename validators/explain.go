@@ -25,12 +25,9 @@ func (v *Validator) ExplainPlacement(
 	if err != nil {
 		return nil, err
 	}
-	if err := run.learnAll(ctx, chunks); err != nil {
-		return nil, err
-	}
 	var entries []Entry
 	for chunk := range chunks {
-		for entry, err := range run.Entries(chunk) {
+		for entry, err := range run.entries(chunk, true) {
 			if err := cmp.Or(err, v.checkCount(len(entries))); err != nil {
 				return nil, err
 			}

@@ -1,6 +1,7 @@
 package validators
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 
@@ -10,8 +11,14 @@ import (
 // WithInstanceTypes returns a Validator that knows the instance types in a file, in place of the built-in ones.
 // The file is what `aws ec2 describe-instance-types --output json` prints. Those of several regions may be joined.
 func (v *Validator) WithInstanceTypes(file []byte) (*Validator, error) {
+	const mostRegions = 100
 	var types []instance.Type
+	regions := 0
 	for chunk := range Split(file) {
+		regions++
+		if regions > mostRegions {
+			return nil, fmt.Errorf("there are more than the limit of %d lists of instance types", mostRegions)
+		}
 		more, err := instance.ReadDescribed([]byte(strings.TrimPrefix(chunk.Text, "---")))
 		if err != nil {
 			return nil, err

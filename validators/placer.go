@@ -48,7 +48,13 @@ func (r *Run) readForPlacement(document *manifest.Document) object {
 func (r *Run) learnSupply(document *manifest.Document) {
 	o := r.readForPlacement(document)
 	facts := o.validate(nil)
-	if !o.finish().Valid && !isStored(document) || o.message == nil {
+	if o.finish().Valid || isStored(document) {
+		r.addSupply(&o, facts)
+	}
+}
+
+func (r *Run) addSupply(o *object, facts kind.Facts) {
+	if o.kind == nil {
 		return
 	}
 	metadata, namespace := o.message.GetMetadata(), o.ownNamespace()

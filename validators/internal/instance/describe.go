@@ -60,15 +60,21 @@ const maxDescriptionBytes = 128 << 10
 // ReadDescribed reads what `aws ec2 describe-instance-types --output json` prints.
 // It leaves out the types that Karpenter does, such as Macs.
 func ReadDescribed(text []byte) ([]Type, error) {
-	var output struct{ InstanceTypes []json.RawMessage }
+	// An array, unlike a slice, takes no more memory however long the list is.
+	var output struct {
+		InstanceTypes *[MaxTypes + 1]json.RawMessage
+	}
 	if json.Unmarshal(text, &output) != nil || output.InstanceTypes == nil {
 		return nil, errors.New("this is not what `aws ec2 describe-instance-types --output json` prints")
 	}
-	if len(output.InstanceTypes) > MaxTypes {
+	if output.InstanceTypes[MaxTypes] != nil {
 		return nil, fmt.Errorf("there are more than the limit of %d instance types", MaxTypes)
 	}
 	var types []Type
 	for i, item := range output.InstanceTypes {
+		if item == nil {
+			break
+		}
 		d, err := readDescription(item)
 		if err != nil {
 			return nil, fmt.Errorf("InstanceTypes[%d] %w", i, err)

@@ -32,7 +32,7 @@ func TestDefaultRoomIsKarpenters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	room := builtIn().RoomUnder(Settings{DiskSize: 20 * gibibyte})
+	room := builtIn().NewRoom(Settings{DiskSize: 20 * gibibyte}, func(int) {})
 	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
 		words := strings.Fields(line)
 		for _, typeName := range words[2:] {
@@ -74,7 +74,8 @@ func TestSettings(t *testing.T) {
 		{Settings{}, "dl2q.24xlarge", neuron, "0"},
 		{Settings{}, "inf2.xlarge", neuronCore, "2"},
 	} {
-		amount := builtIn().RoomUnder(test.settings).Allocatable(test.resource).Of(rowOf(t, builtIn(), test.typeName))
+		room := builtIn().NewRoom(test.settings, func(int) {})
+		amount := room.Allocatable(test.resource).Of(rowOf(t, builtIn(), test.typeName))
 		if got := test.resource.Text(amount); got != test.want {
 			t.Errorf("%+v: got %s", test, got)
 		}
@@ -121,7 +122,7 @@ func TestATypeWithoutALabelMeetsOnlyNegations(t *testing.T) {
 }
 
 func TestAmountsAgreeWithAScan(t *testing.T) {
-	amounts := builtIn().RoomUnder(Settings{}).Allocatable(Memory)
+	amounts := builtIn().DefaultRoom().Allocatable(Memory)
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(rapid.IntRange(0, len(builtIn().types)-1), 1, 20).Draw(t, "rows")
 		bound := amounts.Of(rows[0]) + rapid.Int64Range(-1, 1).Draw(t, "offset")
@@ -186,6 +187,6 @@ func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		table := readTable(builtInText)
 		table.Meeting(condition(generationKey, requirement.Gt, "4"))
-		table.RoomUnder(Settings{}).Capacity(CPU)
+		table.DefaultRoom().Capacity(CPU)
 	}
 }

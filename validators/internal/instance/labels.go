@@ -75,6 +75,8 @@ type index struct {
 	positions map[string]uint16
 	// ofRow holds each type's position in values.
 	ofRow []uint16
+	// numbers holds the positions of the values that are made of digits.
+	numbers Set
 }
 
 func (t *Table) indexOf(key string) *index {
@@ -99,6 +101,9 @@ func (t *Table) newIndex(key string) *index {
 			position = uint16(len(x.values))
 			x.positions[value] = position
 			x.values = append(x.values, value)
+			if strings.Trim(value, "0123456789") == "" {
+				x.numbers.add(int(position))
+			}
 		}
 		x.ofRow[row] = position
 	}
@@ -110,6 +115,10 @@ func (t *Table) Meeting(condition requirement.Condition) Set {
 	x := t.indexOf(condition.Key)
 	var allowed, types Set
 	for position, value := range x.values {
+		// Trying to read a thousand names as numbers would take long.
+		if condition.OnlyNumbers() && !x.numbers.Has(position) {
+			continue
+		}
 		meets := condition.Has(value)
 		// Bare metal has the hypervisor's label with an empty value.
 		if value == "" && condition.Key != HypervisorKey {

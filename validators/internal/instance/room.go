@@ -1,249 +1,102 @@
 package instance
 
 import (
-	"cmp"
-	"math"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
+	"sort"
 	"sync"
-
-	"github.com/validatord/validatord/validators/internal/quantity"
 )
-
-// Resource is one that Karpenter expects of AWS's instance types.
-// An amount of CPU counts thousandths of a core, and any other counts bytes or whole things.
-type Resource int
-
-// The resources.
-const (
-	CPU Resource = iota
-	Memory
-	Disk
-	Pods
-	nvidiaGPU
-	amdGPU
-	gaudi
-	neuron
-	neuronCore
-	efa
-	podENI
-	ResourceCount
-)
-
-// ResourceNames holds the name of each resource, as pods request it.
-var ResourceNames = [ResourceCount]string{
-	"cpu", "memory", "ephemeral-storage", "pods", "nvidia.com/gpu", "amd.com/gpu", "habana.ai/gaudi",
-	"aws.amazon.com/neuron", "aws.amazon.com/neuroncore", "vpc.amazonaws.com/efa", "vpc.amazonaws.com/pod-eni",
-}
-
-// ResourceNamed returns the resource with a name, if there is one.
-func ResourceNamed(name string) (Resource, bool) {
-	i := slices.Index(ResourceNames[:], name)
-	return Resource(i), i >= 0
-}
-
-const (
-	// Largest is above any real amount, and low enough that sums do not overflow.
-	Largest = 1 << 50
-	// Unknown is an amount that meets any request and any limit.
-	Unknown = 1 << 62
-
-	mebibyte = 1 << 20
-	gibibyte = 1 << 30
-)
-
-// AmountOf turns a quantity into an amount of the resource, rounded up.
-func (r Resource) AmountOf(q quantity.Quantity) int64 {
-	if size := q.AsApproximateFloat64(); math.Abs(size) > Largest {
-		return int64(math.Copysign(Largest, size))
-	}
-	if r == CPU {
-		return min(q.MilliValue(), Largest)
-	}
-	return q.Value()
-}
-
-// Text writes an amount of the resource for a message.
-func (r Resource) Text(amount int64) string {
-	switch {
-	case r == CPU && amount%1000 == 0:
-		return strconv.FormatInt(amount/1000, 10)
-	case r == CPU:
-		return strconv.FormatInt(amount, 10) + "m"
-	case (r == Memory || r == Disk) && amount >= mebibyte:
-		return quantity.Text(quantity.Mebibytes(amount / mebibyte))
-	}
-	return strconv.FormatInt(amount, 10)
-}
-
-// Settings are what a node class says of the room on its nodes. The zero value stands for a class that is not given.
-type Settings struct {
-	// DiskSize is that of the volume that pods write to, or 0 if it is not known.
-	DiskSize int64
-	// LocalDisks says that the instance's own disks, where it has any, take the place of that volume.
-	LocalDisks bool
-
-	// MaxPods holds if it is set. Otherwise a node holds as many pods as it has addresses for.
-	MaxPods     Override
-	PodsPerCore int64
-	// ReservesByMaxPods says that the kubelet's memory follows from the pods allowed, not from the addresses.
-	ReservesByMaxPods bool
-	// EFAs, if set, is the number of EFA interfaces that each node gets.
-	EFAs Override
-
-	// These are by resource, up to Pods.
-	KubeReserved   [Pods]Override
-	SystemReserved [Pods]int64
-	// Eviction holds the hard thresholds as they are written, such as "5%" or "500Mi".
-	Eviction [Pods]string
-}
-
-// Override is an amount that replaces a default, if it is set.
-type Override struct {
-	Amount int64
-	IsSet  bool
-}
-
-func (o Override) or(usual int64) int64 {
-	if o.IsSet {
-		return o.Amount
-	}
-	return usual
-}
-
-// capacity returns what a pool's limits count for one node.
-func (s *Settings) capacity(t *Type, r Resource) int64 {
-	switch r {
-	case CPU:
-		return t.number(cpus) * 1000
-	case Memory:
-		return usableMemory(t)
-	case Disk:
-		if s.LocalDisks && t[nvmeGB] != "" {
-			return t.number(nvmeGB) * 1e9
-		}
-		return cmp.Or(s.DiskSize, Unknown)
-	case Pods:
-		pods := s.MaxPods.or(t.number(eniPods))
-		if s.PodsPerCore > 0 {
-			return min(pods, s.PodsPerCore*t.number(cpus))
-		}
-		return pods
-	case efa:
-		return min(s.EFAs.or(Largest), t.number(efas))
-	case podENI:
-		return t.number(podENIs)
-	case neuronCore:
-		return t.number(neuronCores)
-	}
-	return devices(t, r)
-}
-
-func devices(t *Type, r Resource) int64 {
-	switch maker := t[gpuMaker]; {
-	case r == nvidiaGPU && maker == "nvidia", r == amdGPU && maker == "amd", r == gaudi && maker == "habana":
-		return t.number(gpuCount)
-	case r == neuron && t[acceleratorMaker] == "aws":
-		return t.number(acceleratorCount)
-	}
-	return 0
-}
-
-// usableMemory is what Karpenter expects the hypervisor and the kernel to leave, under its default settings.
-func usableMemory(t *Type) int64 {
-	const keptOnArm, overhead = 64, 0.075
-	size := t.number(memoryMiB)
-	if t[arch] == "arm64" {
-		size -= keptOnArm
-	}
-	return (size - int64(math.Ceil(float64(size)*overhead))) * mebibyte
-}
-
-// allocatable returns what is left for pods.
-func (s *Settings) allocatable(t *Type, r Resource, eviction threshold) int64 {
-	total := s.capacity(t, r)
-	if r >= Pods || total == Unknown {
-		return total
-	}
-	return total - s.KubeReserved[r].or(s.usualReserve(t, r)) - s.SystemReserved[r] - eviction.of(total)
-}
-
-// usualReserve is what the kubelet keeps unless it is told otherwise.
-func (s *Settings) usualReserve(t *Type, r Resource) int64 {
-	switch r {
-	case CPU:
-		// 6% of the first core, 1% of the second, 0.5% of the next two, and 0.25% of the rest.
-		cores := t.number(cpus)
-		return 60*min(cores, 1) + 10*min(max(cores-1, 0), 1) + 5*min(max(cores-2, 0), 2) + 5*max(cores-4, 0)/2
-	case Memory:
-		pods := t.number(eniPods)
-		if s.ReservesByMaxPods {
-			pods = s.capacity(t, Pods)
-		}
-		return (255 + 11*pods) * mebibyte
-	}
-	return gibibyte
-}
-
-// threshold is how much must stay free: an amount, or a percentage of the whole.
-type threshold struct {
-	amount  int64
-	percent float64
-}
-
-func (s *Settings) threshold(r Resource) threshold {
-	if r != Memory && r != Disk {
-		return threshold{}
-	}
-	number, isShare := strings.CutSuffix(s.Eviction[r], "%")
-	switch percent, _ := strconv.ParseFloat(number, 64); {
-	case number == "" && r == Memory:
-		return threshold{amount: 100 * mebibyte}
-	case number == "":
-		return threshold{percent: 10}
-	case !isShare:
-		return threshold{amount: r.AmountOf(quantity.Of(number))}
-	case percent > 0 && percent < 100:
-		return threshold{percent: percent}
-	}
-	// 100% switches the threshold off.
-	return threshold{}
-}
-
-func (t threshold) of(total int64) int64 {
-	return t.amount + int64(math.Ceil(float64(total)/100*t.percent))
-}
 
 // Room holds the resources of each type under some settings. Each is worked out on first use.
 type Room struct {
 	capacity, allocatable [ResourceCount]func() *Amounts
 }
 
-// RoomUnder returns the room that the table's types have under some settings.
-func (t *Table) RoomUnder(s Settings) *Room {
-	if s == (Settings{}) {
-		return t.defaultRoom
+// NewRoom returns the room that the table's types have under some settings.
+// Whenever a resource has been worked out, kept is told how many sets of types that keeps in memory.
+func (t *Table) NewRoom(s Settings, kept func(sets int)) *Room {
+	onFirstUse := func(amountOf func(*Type) int64) func() *Amounts {
+		return sync.OnceValue(func() *Amounts {
+			amounts := newAmounts(t, amountOf)
+			kept(len(amounts.atLeast))
+			return amounts
+		})
 	}
-	return t.newRoom(s)
-}
-
-func (t *Table) newRoom(s Settings) *Room {
 	room := new(Room)
 	for r := range ResourceCount {
-		room.capacity[r] = sync.OnceValue(func() *Amounts {
-			return newAmounts(t, func(of *Type) int64 { return s.capacity(of, r) })
-		})
-		room.allocatable[r] = sync.OnceValue(func() *Amounts {
-			eviction := s.threshold(r)
-			return newAmounts(t, func(of *Type) int64 { return s.allocatable(of, r, eviction) })
-		})
+		eviction := s.threshold(r)
+		room.capacity[r] = onFirstUse(func(of *Type) int64 { return s.capacity(of, r) })
+		room.allocatable[r] = onFirstUse(func(of *Type) int64 { return s.allocatable(of, r, eviction) })
 	}
 	return room
 }
+
+// DefaultRoom returns the room under a node class that is not given.
+func (t *Table) DefaultRoom() *Room { return t.defaultRoom }
 
 // Capacity returns how much of a resource each type has, as a pool's limits count it.
 func (room *Room) Capacity(r Resource) *Amounts { return room.capacity[r]() }
 
 // Allocatable returns how much of a resource each type has for pods.
 func (room *Room) Allocatable(r Resource) *Amounts { return room.allocatable[r]() }
+
+// Amounts holds how much each type has of one resource.
+type Amounts struct {
+	// Of returns the amount of the type in a row.
+	Of func(row int) int64
+	// levels are the distinct amounts, rising. atLeast holds the types that reach each, and then an empty set.
+	levels  []int64
+	atLeast []Set
+}
+
+func newAmounts(t *Table, amountOf func(*Type) int64) *Amounts {
+	a := &Amounts{Of: func(row int) int64 { return amountOf(&t.types[row]) }}
+	ofRow := make([]int64, len(t.types))
+	distinct := map[int64]bool{}
+	for row := range ofRow {
+		ofRow[row] = a.Of(row)
+		distinct[ofRow[row]] = true
+	}
+	a.levels = slices.Sorted(maps.Keys(distinct))
+	a.atLeast = make([]Set, len(a.levels)+1)
+	for row, amount := range ofRow {
+		a.AtLeast(amount).add(row)
+	}
+	for level := len(a.levels) - 1; level >= 0; level-- {
+		a.atLeast[level].Join(&a.atLeast[level+1])
+	}
+	return a
+}
+
+// AtLeast returns the types that have an amount or more. The set must not be changed.
+func (a *Amounts) AtLeast(amount int64) *Set {
+	level, _ := slices.BinarySearch(a.levels, amount)
+	return &a.atLeast[level]
+}
+
+// Over returns the types that are known to have more than an amount.
+func (a *Amounts) Over(amount int64) Set {
+	types := *a.AtLeast(amount + 1)
+	types.Remove(a.AtLeast(Unknown))
+	return types
+}
+
+// Least returns the row of the first type with the least, among some that are not none.
+func (a *Amounts) Least(types *Set) int {
+	level := sort.Search(len(a.atLeast), func(level int) bool {
+		below := *types
+		below.Remove(&a.atLeast[level])
+		return !below.Empty()
+	})
+	least := *types
+	least.Remove(&a.atLeast[level])
+	return least.First()
+}
+
+// Most returns the row of the last type with the most, among some that are not none.
+func (a *Amounts) Most(types *Set) int {
+	level := sort.Search(len(a.atLeast), func(level int) bool { return !a.atLeast[level].Overlaps(types) })
+	most := a.atLeast[level-1]
+	most.Keep(types)
+	return most.last()
+}

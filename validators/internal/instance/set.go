@@ -37,6 +37,13 @@ func (s *Set) Join(other *Set) {
 	}
 }
 
+// JoinShared adds the types that are in both of two sets.
+func (s *Set) JoinShared(a, b *Set) {
+	for i := range s {
+		s[i] |= a[i] & b[i]
+	}
+}
+
 // Empty reports whether the set has no type.
 func (s *Set) Empty() bool { return *s == Set{} }
 

@@ -108,7 +108,7 @@ func newTable(types []Type) *Table {
 	for row := range types {
 		t.all.add(row)
 	}
-	t.defaultRoom = t.newRoom(Settings{})
+	t.defaultRoom = t.NewRoom(Settings{}, func(int) {})
 	return t
 }
 

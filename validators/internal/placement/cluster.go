@@ -28,13 +28,16 @@ func (p *Place) String() string { return p.kind + " " + display.Clip(p.name, 100
 type Cluster struct {
 	Inventory
 	// table is nil if no pool has AWS's instance types.
-	table      *instance.Table
+	table *instance.Table
+	rooms map[instance.Settings]*instance.Room
+	// anyFlavors are those that a job may get if its queue is not given.
 	anyFlavors ResourceGroup
+	spend      Spend
 }
 
 // NewCluster takes over an inventory. With no table of instance types it uses the built-in one.
 func NewCluster(inventory Inventory, table *instance.Table, spend Spend) (*Cluster, error) {
-	c := &Cluster{Inventory: inventory}
+	c := &Cluster{Inventory: inventory, spend: spend}
 	slices.SortStableFunc(c.places, func(a, b *Place) int { return cmp.Compare(b.rank(), a.rank()) })
 	if slices.ContainsFunc(c.places, func(p *Place) bool { return p.pool != nil && p.pool.DefaultClass != nil }) {
 		c.table = table.OrBuiltIn()
@@ -50,14 +53,13 @@ func NewCluster(inventory Inventory, table *instance.Table, spend Spend) (*Clust
 			daemons = append(daemons, c.newDemand(m, daemon, nil))
 		}
 	}
-	rooms := map[instance.Settings]*instance.Room{}
 	for _, place := range c.places {
 		switch {
 		case !m.spend(stepsPerKeptObject):
 		case place.node != nil:
 			place.addDaemonsToNode(m, daemons)
 		case place.pool.DefaultClass != nil:
-			c.addInstanceTypes(m, place, rooms)
+			c.addInstanceTypes(m, place)
 			place.addDaemonsToPool(m, daemons)
 		}
 	}

@@ -16,7 +16,7 @@ func (p *Place) addDaemonsToNode(m *meter, daemons []*demand) {
 	var taken []quantity.Amount
 	for _, daemon := range daemons {
 		v := verdict{meter: m}
-		if !m.spend(stepsPerCheck*(1+len(daemon.requests)) + 2*len(p.taints)) {
+		if !m.spend(stepsPerDaemon * (1 + len(daemon.requests))) {
 			return
 		}
 		daemon.checkNodeAdmits(&v, p)
@@ -37,7 +37,7 @@ func (p *Place) addDaemonsToPool(m *meter, daemons []*demand) {
 	ms.daemons = []daemonGroup{{types: ms.allowed}}
 	for _, daemon := range daemons {
 		hosts := daemon.hostsIn(m, p)
-		if !m.spend(len(ms.daemons)) {
+		if !m.spend(2 * len(ms.daemons)) {
 			return
 		}
 		for i := range len(ms.daemons) {
@@ -53,6 +53,19 @@ func (p *Place) addDaemonsToPool(m *meter, daemons []*demand) {
 			ms.daemons[i].overhead.add(&daemon.wants)
 		}
 	}
+	ms.findLeastSpare(m)
+}
+
+// findLeastSpare leaves 0 for devices, which most types lack.
+func (ms *machines) findLeastSpare(m *meter) {
+	for resource := range instance.Pods + 1 {
+		least := int64(instance.Unknown)
+		for i := 0; i < len(ms.daemons) && !ms.allowed.Empty() && m.spend(stepsPerDaemon); i++ {
+			allocatable, group := ms.room.Allocatable(resource), &ms.daemons[i]
+			least = min(least, allocatable.Of(allocatable.Least(&group.types))-group.overhead[resource])
+		}
+		ms.leastSpare[resource] = least
+	}
 }
 
 func (a *amounts) add(more *amounts) {
@@ -64,7 +77,7 @@ func (a *amounts) add(more *amounts) {
 // hostsIn returns the instance types on which a DaemonSet runs, if a pool launches them.
 func (d *demand) hostsIn(m *meter, place *Place) (hosts instance.Set) {
 	taints := verdict{meter: m}
-	if m.spend(stepsPerCheck + 2*len(place.taints)) {
+	if m.spend(stepsPerDaemon) {
 		d.checkTaints(&taints, place)
 	}
 	for i := 0; i < len(d.poolTerms) && taints.fits() && m.err == nil; i++ {

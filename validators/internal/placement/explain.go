@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
@@ -68,16 +69,18 @@ func (e *Explainer) Explain(
 	return placements, e.meter.flush()
 }
 
-// try returns the outcome on each place, the nearest first.
+// try returns the outcome on each place, the nearest first. The order of those that are further is rough.
 func (e *Explainer) try(demands []*demand) []outcome {
 	outcomes := make([]outcome, len(e.cluster.places))
+	nearest := math.Inf(1)
 	for i, place := range e.cluster.places {
 		for j, d := range demands {
 			if e.meter.err != nil {
 				return nil
 			}
-			v := verdict{meter: &e.meter}
+			v := verdict{meter: &e.meter, toBeat: nearest}
 			d.check(&v, place)
+			nearest = min(nearest, v.distance)
 			if j == 0 || v.distance < outcomes[i].distance {
 				outcomes[i] = outcome{place, d, v.distance}
 			}
@@ -86,7 +89,7 @@ func (e *Explainer) try(demands []*demand) []outcome {
 			}
 		}
 	}
-	e.meter.spend(2 * len(outcomes))
+	e.meter.spend(len(outcomes))
 	slices.SortStableFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.distance, b.distance) })
 	return outcomes
 }

@@ -173,6 +173,13 @@ func TestALargeClusterGetsItsAnswerInFourMebibytes(t *testing.T) {
 	}
 }
 
+func TestALargeClusterLeavesAMarginUnderTheLimit(t *testing.T) {
+	limits := validators.Limits{Comparisons: validators.DefaultLimits().Comparisons * 2 / 3}
+	if _, err := validators.New(limits).ExplainPlacement(t.Context(), largeCluster()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAShortReplyListsFewerCandidates(t *testing.T) {
 	documents := []string{pool(), poolOf(large), node()}
 	for i := range 40 {

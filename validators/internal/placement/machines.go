@@ -30,6 +30,8 @@ type machines struct {
 	clash string
 	// daemons splits the allowed types by the DaemonSets that run on them.
 	daemons []daemonGroup
+	// leastSpare is what any of them has left for a pod. It is below 0 if reserves and DaemonSets overfill one.
+	leastSpare amounts
 }
 
 type overLimit struct {
@@ -47,17 +49,24 @@ func (c *Cluster) typesMeeting(m *meter, conditions requirement.Conditions) inst
 	return types
 }
 
+func (c *Cluster) roomUnder(settings instance.Settings) *instance.Room {
+	if settings == (instance.Settings{}) {
+		return c.table.DefaultRoom()
+	}
+	if c.rooms[settings] == nil {
+		// If this passes the limit, the next steps that a meter reports are refused too.
+		kept := func(sets int) { _ = c.spend(stepsPerResource + stepsPerKeptSet*sets) }
+		put(&c.rooms, settings, c.table.NewRoom(settings, kept))
+	}
+	return c.rooms[settings]
+}
+
 // addInstanceTypes gives a pool its class, and works out all that does not depend on a pod.
-func (c *Cluster) addInstanceTypes(m *meter, place *Place, rooms map[instance.Settings]*instance.Room) {
+func (c *Cluster) addInstanceTypes(m *meter, place *Place) {
 	p := place.pool
 	p.class = cmp.Or(c.classes[p.ClassName], p.DefaultClass)
-	settings := p.class.Settings
-	if rooms[settings] == nil {
-		m.spend(stepsPerRoom)
-		rooms[settings] = c.table.RoomUnder(settings)
-	}
 	ms := &machines{
-		table: c.table, room: rooms[settings],
+		table: c.table, room: c.roomUnder(p.class.Settings),
 		allowed: c.typesMeeting(m, p.offers), unlisted: c.table.UnlistedIn(p.offers),
 	}
 	p.machines = ms
@@ -120,6 +129,7 @@ func (d *demand) findUnlisted(v *verdict, place *Place, t *poolTerm) string {
 
 func (d *demand) checkListed(v *verdict, place *Place, t *poolTerm) {
 	ms := place.pool.machines
+	v.spend(2 * stepsPerCheck)
 	v.types = ms.allowed
 	v.types.Keep(&t.types)
 	if v.types.Empty() {

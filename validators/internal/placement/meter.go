@@ -4,6 +4,7 @@ package placement
 const (
 	stepsPerCheck     = 4
 	stepsPerCondition = 3
+	stepsPerDaemon    = 16
 	// A value that is kept until the reply is written.
 	stepsPerKeptValue = 40
 	// A role, a term or a pool, each of which holds sets of instance types.
@@ -11,11 +12,12 @@ const (
 	stepsPerReason     = 40
 	// Finding the instance types that meet a condition.
 	stepsPerSelection = 200
-	// The room of every instance type under one node class's settings.
-	stepsPerRoom = 50_000
+	// Working out how much each instance type has of a resource, and each set of types that this keeps.
+	stepsPerResource = 2000
+	stepsPerKeptSet  = 80
 )
 
-// Spend is told of work as it is done. An error stops the work.
+// Spend is told of work as it is done. An error stops the work, and must come again from each later call.
 type Spend func(steps int) error
 
 // meter passes steps on in batches. One goroutine uses it.
@@ -27,7 +29,7 @@ type meter struct {
 
 // spend counts steps that are about to be taken, and returns whether to go on.
 func (m *meter) spend(steps int) bool {
-	const batch = 10_000
+	const batch = 200
 	m.pending += steps
 	if m.pending >= batch {
 		return m.flush() == nil

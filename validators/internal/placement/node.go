@@ -32,6 +32,10 @@ func NodePlace(object *kubev1.Node) *Place {
 // checkNode decides as kube-scheduler's filters do, for a node that runs only its DaemonSets.
 func (d *demand) checkNode(v *verdict, place *Place) {
 	d.checkNodeAdmits(v, place)
+	if v.isBeaten() {
+		return
+	}
+	v.spend(stepsPerCondition * len(d.requests))
 	room := place.node.spare
 	if d.isDaemon {
 		room = place.room

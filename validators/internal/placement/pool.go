@@ -36,25 +36,25 @@ func (d *demand) checkPool(v *verdict, place *Place) {
 	if !d.perNode {
 		d.checkLaunch(v, place)
 	}
+	d.checkTaints(v, place)
+	if v.isBeaten() {
+		return
+	}
 	// One term must pass. If none does, each gives its reasons, and the nearest counts.
 	nearest, before := math.Inf(1), len(v.reasons)
-	for i := range d.poolTerms {
-		trial := verdict{meter: v.meter, explains: v.explains, reasons: v.reasons}
+	for i := 0; i < len(d.poolTerms) && (i == 0 || v.err == nil); i++ {
+		trial := verdict{meter: v.meter, explains: v.explains, toBeat: v.toBeat - v.distance, reasons: v.reasons}
 		d.checkTerm(&trial, place, &d.poolTerms[i])
 		nearest, v.reasons = min(nearest, trial.distance), trial.reasons
-		if trial.fits() {
+		if trial.fits() && v.explains {
 			v.types.Join(&trial.types)
 			v.unlisted = cmp.Or(v.unlisted, trial.unlisted)
-		}
-		if v.err != nil {
-			break
 		}
 	}
 	if nearest == 0 {
 		v.reasons = v.reasons[:before]
 	}
 	v.distance += nearest
-	d.checkTaints(v, place)
 }
 
 // checkLaunch checks that Karpenter would launch a node for the pod at all.
@@ -89,20 +89,22 @@ func (d *demand) checkLaunch(v *verdict, place *Place) {
 
 func (d *demand) checkTerm(v *verdict, place *Place, t *poolTerm) {
 	d.checkLabels(v, place, t)
-	if place.pool.machines != nil {
+	switch {
+	case v.isBeaten():
+	case place.pool.machines != nil:
 		d.checkMachines(v, place, t)
-	} else {
+	default:
 		d.checkLimits(v, place)
 	}
 }
 
 func (d *demand) checkLabels(v *verdict, place *Place, t *poolTerm) {
-	v.spend(stepsPerCheck)
+	v.spend(2)
 	if t.isEmpty && v.fail(mislabeled) {
 		v.because("%s has an empty affinity term, which no node of %s matches", d.name, place)
 	}
-	for _, wanted := range t.conditions {
-		d.checkCondition(v, place, wanted)
+	for i := 0; i < len(t.conditions) && !v.isBeaten(); i++ {
+		d.checkCondition(v, place, t.conditions[i])
 	}
 }
 
@@ -175,7 +177,7 @@ func (d *demand) checkLimits(v *verdict, place *Place) {
 	if d.perNode {
 		return
 	}
-	v.spend(len(d.requests))
+	v.spend(stepsPerCondition * len(d.requests))
 	for _, request := range d.requests {
 		left, capped := place.room.Get(request.Name)
 		if capped && quantity.Less(left, request.Quantity) && v.fail(tooSmall) {

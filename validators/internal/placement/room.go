@@ -8,6 +8,7 @@ import (
 
 // checkRoom leaves the instance types that have room for the pod, and reports whether there are any.
 func (d *demand) checkRoom(v *verdict, place *Place) bool {
+	v.spend(len(d.exotic))
 	for _, request := range d.exotic {
 		if v.fail(tooSmall + lacking) {
 			v.because("%s requests %s of %s; Karpenter expects that of no instance type, so %s launches no node for it",
@@ -18,9 +19,10 @@ func (d *demand) checkRoom(v *verdict, place *Place) bool {
 	// Devices come first, since they rule out the most.
 	for i := range instance.ResourceCount {
 		resource := (i + instance.Pods + 1) % instance.ResourceCount
-		roomy, matters := d.typesWithRoom(v, place.pool.machines, resource)
-		switch {
-		case !matters:
+		if d.wants[resource] <= place.pool.machines.leastSpare[resource] {
+			continue
+		}
+		switch roomy := d.typesWithRoom(v, place.pool.machines, resource); {
 		case roomy.Overlaps(&v.types):
 			v.types.Keep(&roomy)
 		case roomy.Overlaps(&allowed):
@@ -35,23 +37,17 @@ func (d *demand) checkRoom(v *verdict, place *Place) bool {
 }
 
 // typesWithRoom returns the types that have enough of a resource for the pod, beside their DaemonSets.
-func (d *demand) typesWithRoom(v *verdict, ms *machines, resource instance.Resource) (types instance.Set, matters bool) {
-	// The kubelet's reserves alone may be more than a small type has.
-	if d.wants[resource] == 0 && resource > instance.Pods {
-		return types, false
-	}
-	v.spend(len(ms.daemons))
+func (d *demand) typesWithRoom(v *verdict, ms *machines, resource instance.Resource) (types instance.Set) {
+	v.spend(1 + len(ms.daemons))
 	allocatable := ms.room.Allocatable(resource)
 	if d.isDaemon {
-		return *allocatable.AtLeast(d.wants[resource]), true
+		return *allocatable.AtLeast(d.wants[resource])
 	}
 	for i := range ms.daemons {
 		group := &ms.daemons[i]
-		roomy := *allocatable.AtLeast(d.wants[resource] + group.overhead[resource])
-		roomy.Keep(&group.types)
-		types.Join(&roomy)
+		types.JoinShared(&group.types, allocatable.AtLeast(d.wants[resource]+group.overhead[resource]))
 	}
-	return types, true
+	return types
 }
 
 // failForRoom names the one of some types that has the most of a resource.
@@ -63,7 +59,7 @@ func (d *demand) failForRoom(v *verdict, place *Place, resource instance.Resourc
 	if !d.isDaemon {
 		taken = ms.overheadOn(row)[resource]
 	}
-	v.spend(stepsPerCheck)
+	v.spend(4 * stepsPerCheck)
 	if !v.fail(shortOf(float64(has-taken), float64(wants))) {
 		return
 	}

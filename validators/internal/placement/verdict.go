@@ -24,6 +24,8 @@ const maxReasons = 8
 type verdict struct {
 	*meter
 	explains bool
+	// toBeat is the distance of the nearest place so far. Without words, a check stops once it is further.
+	toBeat float64
 	// distance is 0 if nothing stands in the way.
 	distance float64
 	reasons  []string
@@ -35,6 +37,8 @@ type verdict struct {
 }
 
 func (v *verdict) fits() bool { return v.distance == 0 }
+
+func (v *verdict) isBeaten() bool { return !v.explains && v.distance > v.toBeat }
 
 // fail records an obstacle, and returns whether a reason is wanted for it.
 func (v *verdict) fail(distance float64) bool {
@@ -60,7 +64,7 @@ func shortOf(has, wants float64) float64 {
 
 // check tries a demand on a place.
 func (d *demand) check(v *verdict, place *Place) {
-	v.spend(stepsPerCheck + 2*len(place.taints) + len(d.requests))
+	v.spend(stepsPerCheck + 1)
 	if d.refusal != "" && v.fail(hopeless) {
 		v.because("%s", d.refusal)
 	}
@@ -73,6 +77,9 @@ func (d *demand) check(v *verdict, place *Place) {
 
 func (d *demand) checkTaints(v *verdict, place *Place) {
 	for _, taint := range place.taints {
+		if v.isBeaten() || !v.spend(stepsPerCheck) {
+			return
+		}
 		if d.tolerated.keptOffBy(taint) && v.fail(tainted) {
 			v.because("%s has the taint %s; %s does not tolerate it", place, taintText(taint), d.name)
 		}

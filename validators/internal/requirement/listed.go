@@ -10,3 +10,6 @@ func (s Set) Listed() (values []string, complete bool) {
 
 // Size returns how many values the set names, whether to allow them or to leave them out.
 func (s Set) Size() int { return len(s.values) }
+
+// OnlyNumbers reports whether the set comes from a comparison, which only whole numbers meet.
+func (s Set) OnlyNumbers() bool { return s.bounded }

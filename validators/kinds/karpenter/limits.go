@@ -95,7 +95,7 @@ func (n *nodes) warnOfSmallLimits(types instance.Set) {
 		if limit == 0 && resource <= instance.Memory {
 			return
 		}
-		capacity := table.RoomUnder(instance.Settings{}).Capacity(resource)
+		capacity := table.DefaultRoom().Capacity(resource)
 		within, over := types, capacity.Over(limit)
 		within.Remove(&over)
 		if within.Empty() {

@@ -157,9 +157,9 @@ func validateBottlerocket(at report.Field, spec *awsv1.EC2NodeClassSpec) {
 
 // validateTOML gives only a position, since user data may hold secrets.
 func validateTOML(at report.Field, text string) {
-	// EC2 takes no more, and the parser's time grows with the square of the number of keys.
-	const longestUserData = 16 << 10
-	if text == "" || len(text) > longestUserData {
+	// EC2 takes no more bytes. The parser's time grows with the square of the keys, of which real settings have dozens.
+	const longestUserData, mostKeys = 16 << 10, 500
+	if text == "" || len(text) > longestUserData || strings.Count(text, "=")+strings.Count(text, "[") > mostKeys {
 		return
 	}
 	var settings struct{}
