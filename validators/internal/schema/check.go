@@ -69,6 +69,10 @@ func (c *checker) missing(parent report.Field, p *plan, f *field) {
 		c.zero(parent, p, f)
 	case f.required, f.requiredInText && c.fromText && !at.GivenEmpty():
 		at.Refuse(requiredRule, "", "%s is required; add it", f.name)
+	case f.writtenAsNull && c.Rewritten && !at.GivenEmpty():
+		at.Refuse(requiredRule, "",
+			"the operator's webhook writes a missing %s as null, which the CRD refuses; add it, even if it is empty",
+			f.name)
 	case f.needsItems && at.GivenEmpty():
 		at.Refuse(lengthRule, "", "the list cannot be empty; add an item")
 	}

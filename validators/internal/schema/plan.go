@@ -62,6 +62,8 @@ type field struct {
 	requiredInText bool
 	// needsItems marks a list that may be absent, but not empty.
 	needsItems bool
+	// writtenAsNull marks an optional field that Kubernetes' Go types write as null when it is absent.
+	writtenAsNull bool
 	// releases are those of Kubernetes in which the kind has the field. For a CRD they are all or none.
 	releases kubeversion.Set
 	// plan is nil unless the values are messages. It is lazy, since one object uses few of the pod types.
@@ -69,7 +71,19 @@ type field struct {
 }
 
 // mayBeMissed reports whether it can be a mistake to leave the field out, or empty.
-func (f *field) mayBeMissed() bool { return f.required || f.requiredInText || f.needsItems }
+func (f *field) mayBeMissed() bool {
+	return f.required || f.requiredInText || f.needsItems || f.writtenAsNull
+}
+
+// isWrittenAsNull names the optional fields of pods, Jobs and claims whose Go tags lack omitempty, with no default.
+func isWrittenAsNull(name protoreflect.FullName) bool {
+	switch name {
+	case "validatord.kube.v1.TypedLocalObjectReference.api_group", "validatord.kube.v1.TypedObjectReference.api_group",
+		"validatord.kube.v1.ProjectedVolumeSource.sources":
+		return true
+	}
+	return false
+}
 
 func messageOf(structure reflect.Value) proto.Message {
 	message, _ := reflect.TypeAssert[proto.Message](structure.Addr())
@@ -125,6 +139,7 @@ func (s *Schema) newField(descriptor protoreflect.FieldDescriptor, goField refle
 	rules, _ := proto.GetExtension(descriptor.Options(), validate.E_Field).(*validate.FieldRules)
 	f.required, f.annotated = rules.GetRequired(), rules.HasType()
 	f.needsItems = rules.GetRepeated().GetMinItems() > 0
+	f.writtenAsNull = isWrittenAsNull(descriptor.FullName())
 	s.adjust(f)
 	if pointer := goField.Type; f.kind == protoreflect.MessageKind {
 		if f.isList || f.isMap {
