@@ -70,6 +70,11 @@ func TestJobSetIsRewrittenWithItsDefaults(t *testing.T) {
 		{workers("", "containers: []"), "launch pod.setting JOB.template.spec.containers"},
 		{workers("parallelism: 4", ""), "launch job.indexed JOB.completions"},
 		{workers("", "subdomain: A"), ""},
+		{workers("", "volumes: [{name: a, projected: {sources: []}}]"), ""},
+		{
+			workers("", "volumes: [{name: a, projected: {}}]"),
+			"admission schema.required JOB.template.spec.volumes[0].projected.sources",
+		},
 	})
 }
 
@@ -155,8 +160,13 @@ func TestJobSetClaims(t *testing.T) {
 	mounts := func(name string) string {
 		return "initContainers: [{name: a, image: a, volumeMounts: [{name: " + name + ", mountPath: /a}]}]"
 	}
+	shared := claim("data", "ReadWriteMany", mounts("data"))
+	expectUpdates(t, "JobSet", []update{{
+		shared, strings.Replace(shared, "1Gi", "1024Mi", 1),
+		"admission jobset.immutable-policy spec.volumeClaimPolicies[0].templates[0].spec.resources.requests[storage]",
+	}})
 	expect(t, "JobSet", []kindtest.Edit{
-		{claim("data", "ReadWriteMany", mounts("data")), ""},
+		{shared, ""},
 		{claim("data", "ReadWriteMany", ""), "admission jobset.claim CLAIM.metadata.name"},
 		{claim("data", "Shared", mounts("data")), "launch claim.spec CLAIM.spec.accessModes[0]"},
 		{claim("data", "ReadWriteOncePod", mounts("data")), "warning jobset.claim CLAIM.spec.accessModes"},
@@ -192,6 +202,7 @@ func TestJobSetUpdate(t *testing.T) {
 			plain, jobs(job("workers", "", "", ""), job("b", "", "", "")),
 			"admission jobset.immutable spec.replicatedJobs",
 		},
+		{plain, workers("", "dnsPolicy: ClusterFirst"), fixed + "template.spec.dnsPolicy"},
 		{cpu("'2'"), cpu("2000m"), ""},
 		{
 			workers("completionMode: Indexed, parallelism: 2, completions: 2", ""),

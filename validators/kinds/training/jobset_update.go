@@ -55,7 +55,7 @@ func (s *jobSet) validateUpdate(stored *jobsetv1.JobSetSpec) {
 // validateFixedPolicy follows the CRD, which compares a policy only if both versions have it.
 func validateFixedPolicy(at report.Field, policy, stored proto.Message) {
 	if policy.ProtoReflect().IsValid() && stored.ProtoReflect().IsValid() {
-		meta.Changed(at, stored, policy, func(at report.Field) { at.Report(fixedPolicyRule, cannotChange) })
+		meta.ChangedAsDecoded(at, stored, policy, func(at report.Field) { at.Report(fixedPolicyRule, cannotChange) })
 	}
 }
 
@@ -68,6 +68,20 @@ func (s *jobSet) validateFixedClaims(stored []*jobsetv1.VolumeClaimPolicy) {
 	default:
 		for i, policy := range policies {
 			validateFixedPolicy(at.Index(i), policy, stored[i])
+			validateFixedSizes(at.Index(i).Child("templates"), policy.GetTemplates(), stored[i].GetTemplates())
+		}
+	}
+}
+
+// validateFixedSizes follows the CRD, which compares sizes as text: to it, 1024Mi is not 1Gi.
+func validateFixedSizes(at report.Field, templates, stored []*kubev1.PersistentVolumeClaim) {
+	sizeOf := func(claim *kubev1.PersistentVolumeClaim) string {
+		return claim.GetSpec().GetResources().GetRequests()["storage"]
+	}
+	for i := range min(len(templates), len(stored)) {
+		if sizeOf(templates[i]) != sizeOf(stored[i]) {
+			requestsAt := at.Index(i).Child("spec").Child("resources").Child("requests")
+			requestsAt.Key("storage").Report(fixedPolicyRule, cannotChange)
 		}
 	}
 }
@@ -84,7 +98,7 @@ func validateFixedJob(at report.Field, job, stored *jobsetv1.ReplicatedJob, isSu
 	}
 	job = pod.ShallowCopy(job)
 	job.Template = &kubev1.JobTemplateSpec{Metadata: job.GetTemplate().GetMetadata(), Spec: spec}
-	meta.Changed(at, stored, job, func(at report.Field) { at.Report(fixedJobsRule, cannotChange) })
+	meta.ChangedAsDecoded(at, stored, job, func(at report.Field) { at.Report(fixedJobsRule, cannotChange) })
 }
 
 func isElasticResize(spec, stored *kubev1.JobSpec) bool {

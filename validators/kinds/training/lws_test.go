@@ -22,6 +22,10 @@ func TestLeaderWorkerSetAtAdmission(t *testing.T) {
 	expect(t, "LeaderWorkerSet", []kindtest.Edit{
 		{"spec: null", "admission schema.required GROUP.workerTemplate.spec.containers"},
 		{group("leaderTemplate: {spec: null}"), "admission schema.required GROUP.leaderTemplate.spec.containers"},
+		{
+			group(lwsClaim(oneGibibyte + ", dataSource: {kind: PersistentVolumeClaim, name: a}")),
+			"admission schema.required GROUP.volumeClaimTemplates[0].spec.dataSource.apiGroup",
+		},
 		{group("restartPolicy: ''"), ""},
 		{"spec: {networkConfig: {}, rolloutStrategy: {type: ''}}", ""},
 		{"spec: {replicas: 1000000, leaderWorkerTemplate: {size: 2148}}", "admission lws.size GROUP.size"},
@@ -82,7 +86,7 @@ func TestLeaderWorkerSetAdvice(t *testing.T) {
 		{leaderReady("serve"), ""},
 		{leaderReady("serve, --nnodes=$(LWS_GROUP_SIZE)"), "warning lws.no-workers spec.startupPolicy → LeaderCreated"},
 		{
-			group(lwsClaim(oneGibibyte + ", dataSource: {kind: VolumeSnapshot, name: ''}")),
+			group(lwsClaim(oneGibibyte + ", dataSource: {apiGroup: a, kind: B, name: ''}")),
 			"warning lws.claim-field GROUP.volumeClaimTemplates[0].spec.dataSource",
 		},
 	})
