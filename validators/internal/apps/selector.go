@@ -59,7 +59,9 @@ func FirstUnmet(selector *kubev1.LabelSelector, labels map[string]string) *requi
 		return nil
 	}
 	requirements := slices.DeleteFunc(requirement.FromSelector(selector), func(r requirement.Requirement) bool {
-		return isMalformed(r) || label.ValueFault(labels[r.Key]) != ""
+		value := labels[r.Key]
+		// Length comes first, or many requirements would each read one huge value.
+		return isMalformed(r) || len(value) > label.Name.Max || label.ValueFault(value) != ""
 	})
 	return requirement.Combine(requirements).FirstUnmet(labels)
 }

@@ -6,6 +6,7 @@ import (
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
 	"github.com/validatord/validatord/validators/internal/claim"
+	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/meta"
 	"github.com/validatord/validatord/validators/internal/pod"
 	"github.com/validatord/validatord/validators/internal/report"
@@ -48,6 +49,8 @@ func derivePod(at report.Field, name string, spec *kubev1.StatefulSetSpec) pod.P
 	first := pod.FromTemplate(spec.GetTemplate()).WithDefaultLabels(map[string]string{
 		"controller-revision-hash": "", "statefulset.kubernetes.io/pod-name": "", "apps.kubernetes.io/pod-index": "",
 	})
+	// A longer name is refused anyway, and each claim would repeat it.
+	name = name[:min(len(name), label.DNSLabel.Max)]
 	first.Name = name + "-" + strconv.Itoa(int(spec.GetOrdinals().GetStart()))
 	first.Spec = pod.ShallowCopy(first.Spec)
 	first.Spec.Hostname, first.Spec.Subdomain = nil, nil

@@ -176,6 +176,10 @@ func withChanges(valid []sample, count int, seed uint64) []sample {
 		if random.IntN(5) == 0 {
 			next.what += "; " + changeAnywhere(random, next.kind, changed)
 		}
+		if metadata, isObject := changed["metadata"].(object); isObject {
+			// A change may have brought one in from elsewhere, and every request goes to the default namespace.
+			delete(metadata, "namespace")
+		}
 		next.text = encode(changed)
 		if !seen[string(next.text)] {
 			seen[string(next.text)] = true

@@ -4,6 +4,7 @@ package meta
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -38,6 +39,13 @@ var (
 			"foregroundDeletion.",
 		Remedy:  "Write a name such as example.com/cleanup.",
 		Example: "# NodePool\nmetadata: {finalizers: [clean up]}",
+	})
+	storedRule = report.Declare(report.Rule{
+		ID: "metadata.stored-fields", Stage: report.Launch,
+		Summary: "The template of a claim has no resourceVersion and no negative generation, which no new object may " +
+			"have.",
+		Remedy:  "Remove what the API server added to the object that the template was copied from.",
+		Example: "# StatefulSet\nspec: {volumeClaimTemplates: [{metadata: {name: data, resourceVersion: '7'}}]}",
 	})
 	ownerRule = report.Declare(report.Rule{
 		ID: "metadata.owner-references", Stage: report.Admission,
@@ -143,6 +151,11 @@ func ValidateCopied(at report.Field, metadata *kubev1.TemplateMeta) {
 	ValidateAnnotations(at.Child("annotations"), metadata.GetAnnotations())
 	ValidateCoreFinalizers(at.Child("finalizers"), metadata.GetFinalizers())
 	validateOwners(at.Child("ownerReferences"), metadata.GetOwnerReferences())
+	at.Child("generation").AtLeast(storedRule, metadata.GetGeneration(), 0)
+	version, _ := strconv.ParseUint(metadata.GetResourceVersion(), 10, 64)
+	if version != 0 {
+		at.Child("resourceVersion").Report(storedRule, "a new object cannot have a resourceVersion; remove it")
+	}
 }
 
 func validatePrefix(at report.Field, prefix string) {

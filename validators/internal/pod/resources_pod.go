@@ -47,15 +47,16 @@ func (c *checker) isFirstSight() bool { return c.stage == report.Admission }
 func (c *checker) validateWholeAmounts(specAt report.Field, own *kubev1.ResourceRequirements, requested quantity.List) {
 	at := specAt.Child("resources")
 	c.validateResources(at, own, podResourceFault)
+	requests, limits := quantity.ListOf(own.GetRequests()), quantity.ListOf(own.GetLimits())
 	for _, sum := range requested {
-		if exceeds(sum, own.GetRequests()) {
+		if exceeds(sum, requests) {
 			at.Child("requests").Key(sum.Name).Report(limitRule,
 				"the containers request %s of %q, which is above the pod's %q",
 				quantity.Text(sum.Quantity), sum.Name, own.GetRequests()[sum.Name])
 		}
 	}
 	for _, sum := range containerSum(c.Spec, appendLimits) {
-		if IsHugePages(sum.Name) && exceeds(sum, own.GetLimits()) {
+		if IsHugePages(sum.Name) && exceeds(sum, limits) {
 			at.Child("limits").Key(sum.Name).Report(limitRule,
 				"the containers' limits of %q come to %s, which is above the pod's %q",
 				sum.Name, quantity.Text(sum.Quantity), own.GetLimits()[sum.Name])
@@ -63,7 +64,7 @@ func (c *checker) validateWholeAmounts(specAt report.Field, own *kubev1.Resource
 	}
 	for i, container := range c.Spec.GetContainers() {
 		for name, limit := range container.GetResources().GetLimits() {
-			if exceeds(quantity.Amount{Name: name, Quantity: quantity.Of(limit)}, own.GetLimits()) {
+			if exceeds(quantity.Amount{Name: name, Quantity: quantity.Of(limit)}, limits) {
 				limitAt := specAt.Child("containers").Index(i).Child("resources").Child("limits").Key(name)
 				limitAt.Report(limitRule,
 					"%q is above the pod's own limit %q; lower it, or raise that", limit, own.GetLimits()[name])
@@ -72,7 +73,7 @@ func (c *checker) validateWholeAmounts(specAt report.Field, own *kubev1.Resource
 	}
 }
 
-func exceeds(amount quantity.Amount, bounds map[string]string) bool {
-	bound, bounded := bounds[amount.Name]
-	return bounded && quantity.Less(quantity.Of(bound), amount.Quantity)
+func exceeds(amount quantity.Amount, bounds quantity.List) bool {
+	bound, bounded := bounds.Get(amount.Name)
+	return bounded && quantity.Less(bound, amount.Quantity)
 }

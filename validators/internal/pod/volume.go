@@ -32,7 +32,7 @@ func (c *checker) validateVolumes() {
 	for i, volume := range volumes {
 		c.validateVolume(at.Index(i), volume)
 	}
-	if c.Name == "" {
+	if c.Name == "" || len(c.Name) > label.Subdomain.Max {
 		return
 	}
 	for i, volume := range volumes {
