@@ -10,7 +10,7 @@ import (
 	"github.com/validatord/validatord/validators/internal/kindtest"
 )
 
-// Each error in these tests is one that the real operator, its webhook or the API server gave.
+// The errors in these tests follow what the real operators, their webhooks and the API server refuse.
 
 // expect is kindtest.ExpectAll, with short names for the long paths in what an edit draws.
 func expect(t *testing.T, kind string, edits []kindtest.Edit) {
