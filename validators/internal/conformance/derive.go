@@ -34,7 +34,7 @@ func derive(parent object) (made []object, imitated bool) {
 	case "CronJob":
 		return []object{objectOf("batch/v1", "Job", name+"-30000000", child(spec, "jobTemplate"))}, true
 	case "Job":
-		return []object{jobPod(name, spec)}, true
+		return []object{jobPod(spec)}, true
 	case "MPIJob":
 		return mpiChildren(name, spec), true
 	}
@@ -77,7 +77,7 @@ func setServiceAccount(pod object) {
 	}
 }
 
-func jobPod(name string, spec object) object {
+func jobPod(spec object) object {
 	pod := podOf(child(spec, "template"), "pod")
 	if spec["completionMode"] == "Indexed" {
 		setLabel(pod, "batch.kubernetes.io/job-completion-index", "0")

@@ -32,7 +32,7 @@ func validatePorts(at report.Field, ports []*kubev1.ContainerPort) {
 	names := taken{}
 	for i, port := range ports {
 		at := at.Child("ports").Index(i)
-		if name := port.GetName(); name != "" && validatePortName(at.Child("name"), name) {
+		if name := port.GetName(); name != "" && validatePortName(at.Child("name"), portRule, name) {
 			names.add(at.Child("name"), portRule, name)
 		}
 		validatePortNumber(at.Child("containerPort"), port.GetContainerPort())
@@ -49,13 +49,13 @@ func validatePortNumber(at report.Field, port int32) {
 	at.Within(portRule, int64(port), 1, maxPort)
 }
 
-func validatePortName(at report.Field, name string) bool {
+func validatePortName(at report.Field, rule *report.Rule, name string) bool {
 	switch {
-	case !label.PortName.Validate(at, portRule, name):
+	case !label.PortName.Validate(at, rule, name):
 	case strings.Trim(name, "0123456789-") == "":
-		at.Report(portRule, "%q has no letter; a port's name needs one", name)
+		at.Report(rule, "%q has no letter; a port's name needs one", name)
 	case strings.Contains(name, "--"):
-		at.Report(portRule, "%q has two dashes in a row; keep one", name)
+		at.Report(rule, "%q has two dashes in a row; keep one", name)
 	default:
 		return true
 	}
@@ -63,18 +63,18 @@ func validatePortName(at report.Field, name string) bool {
 }
 
 // ValidateTargetPort checks the number or the name by which a probe or a Service refers to a container's port.
-func ValidateTargetPort(at report.Field, port *kubev1.IntOrString) {
+func ValidateTargetPort(at report.Field, rule *report.Rule, port *kubev1.IntOrString) {
 	_, isNamed := port.GetValue().(*kubev1.IntOrString_Name)
 	name := port.GetName()
 	switch {
 	case !isNamed:
-		validatePortNumber(at, port.GetNumber())
+		at.Within(rule, int64(port.GetNumber()), 1, maxPort)
 	case name != "" && strings.Trim(name, "0123456789") == "":
 		number := cmp.Or(strings.TrimLeft(name, "0"), "0")
-		at.Requote().Suggest(portRule, number,
+		at.Requote().Suggest(rule, number,
 			"%q is a string, so it is read as a port's name; remove the quotes", name)
 	default:
-		validatePortName(at, name)
+		validatePortName(at, rule, name)
 	}
 }
 

@@ -106,7 +106,7 @@ func validateAction(at report.Field, a action, fourth choice) {
 		at.Child("exec").Child("command").Report(handlerRule, "there is no command; add one")
 	}
 	if socket != nil {
-		ValidateTargetPort(at.Child("tcpSocket").Child("port"), socket.GetPort())
+		ValidateTargetPort(at.Child("tcpSocket").Child("port"), portRule, socket.GetPort())
 	}
 	if get != nil {
 		validateHTTPGet(at.Child("httpGet"), get)
@@ -114,7 +114,7 @@ func validateAction(at report.Field, a action, fourth choice) {
 }
 
 func validateHTTPGet(at report.Field, get *kubev1.HTTPGetAction) {
-	ValidateTargetPort(at.Child("port"), get.GetPort())
+	ValidateTargetPort(at.Child("port"), portRule, get.GetPort())
 	if scheme := get.GetScheme(); scheme != "" {
 		at.Child("scheme").OneOf(handlerRule, scheme, "HTTP", "HTTPS")
 	}

@@ -84,7 +84,7 @@ func validatePortFields(at report.Field, port *kubev1.ServicePort) {
 	at.Child("protocol").OneOf(portRule, cmp.Or(port.GetProtocol(), "TCP"), "TCP", "UDP", "SCTP")
 	// With 0 or no name, the target is the port itself.
 	if target := port.GetTargetPort(); target.GetNumber() != 0 || target.GetName() != "" {
-		pod.ValidateTargetPort(at.Child("targetPort"), target)
+		pod.ValidateTargetPort(at.Child("targetPort"), portRule, target)
 	}
 	if port.AppProtocol != nil {
 		label.ValidateKey(at.Child("appProtocol"), port.GetAppProtocol())
