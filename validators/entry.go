@@ -46,7 +46,8 @@ func (r *Run) newEntry(document *manifest.Document, learns bool) (Entry, error) 
 	roles := facts.Roles
 	entry := Entry{Document: o.verdict()}
 	if o.kind == nil {
-		entry.runsPods = !entry.Document.GetValid() && mayBeOfJob(document.Kind) || describesPods(document.Root.Get("spec"))
+		isBrokenJob := !entry.Document.GetValid() && mayBeOfJob(document.Kind)
+		entry.runsPods = isBrokenJob || describesPods(document.Root.Get("spec"))
 		return entry, nil
 	}
 	entry.runsPods = o.kind.Purpose == kind.RunsPods

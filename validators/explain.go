@@ -49,7 +49,9 @@ func (v *Validator) ExplainPlacement(
 
 // Explain places the jobs among some entries on what the run has learnt. It lists as many candidates as keep
 // the reply to about a number of bytes, and at least one for each role.
-func (r *Run) Explain(ctx context.Context, entries []Entry, replyBytes int) (*validatordv1.ExplainPlacementResponse, error) {
+func (r *Run) Explain(
+	ctx context.Context, entries []Entry, replyBytes int,
+) (*validatordv1.ExplainPlacementResponse, error) {
 	cluster, err := r.cluster()
 	if err != nil {
 		return nil, err
@@ -66,7 +68,8 @@ func (r *Run) Explain(ctx context.Context, entries []Entry, replyBytes int) (*va
 	room := replyRoom{left: replyBytes - replyReserve - jsonsize.Of(response), isFirm: r.validator.budget != nil}
 	room.share = room.left / max(roles, 1)
 	// A DaemonSet that runs nowhere leaves no pod waiting, so beside other work it is only overhead.
-	onlyDaemons := response.GetSettledPods() == 0 && !slices.ContainsFunc(jobs, func(e Entry) bool { return !e.job.PerNode() })
+	isOtherWork := func(e Entry) bool { return !e.job.PerNode() }
+	onlyDaemons := response.GetSettledPods() == 0 && !slices.ContainsFunc(jobs, isOtherWork)
 	for _, entry := range jobs {
 		placements, err := explainer.Explain(entry.job, func(p *validatordv1.Placement) placement.Lister {
 			d := entry.Document
@@ -127,43 +130,4 @@ func checkThereIsWork(response *validatordv1.ExplainPlacementResponse, jobs []En
 		return badRequest("manifests", "there is no NodePool, Provisioner or Node to place jobs on")
 	}
 	return nil
-}
-
-// replyRoom shares the bytes of a reply evenly among its placements.
-type replyRoom struct {
-	left, share int
-	// fixed counts all but the candidates.
-	fixed int
-	// isFirm says that the reply must not be longer, even if some role then lists no candidate.
-	isFirm bool
-}
-
-func (room *replyRoom) listerFor(p *validatordv1.Placement) placement.Lister {
-	const countBytes = len(`"omitted":1000000000, `)
-	used := jsonsize.Of(p) + countBytes
-	room.fixed += used
-	room.left -= used
-	return func(candidate *validatordv1.Candidate) bool {
-		size := jsonsize.Of(candidate)
-		isOwed := len(p.GetCandidates()) == 0 && (size <= room.left || !room.isFirm)
-		if used+size > room.share && !isOwed {
-			return false
-		}
-		used += size
-		room.left -= size
-		return true
-	}
-}
-
-// dropCandidates frees some bytes of a reply, from its end.
-func dropCandidates(response *validatordv1.ExplainPlacementResponse, excess int) {
-	for _, p := range slices.Backward(response.GetPlacements()) {
-		if excess <= 0 {
-			return
-		}
-		excess -= jsonsize.Of(p)
-		p.Omitted = new(p.GetOmitted() + int32(len(p.GetCandidates())))
-		p.Candidates = nil
-		excess += jsonsize.Of(p)
-	}
 }

@@ -133,7 +133,7 @@ func (o *placeOptions) print(to io.Writer, response *validatordv1.ExplainPlaceme
 		page.printFits(jobs)
 	}
 	page.printUnplaced(response.GetUnplaced())
-	_, _ = out.WriteString(violations)
+	page.printViolations(violations)
 	page.printSummary(response)
 	return out.Flush()
 }

@@ -32,7 +32,7 @@ func widthOf(out io.Writer) int {
 // wrap prints text after a head, and breaks it between words. Further lines start at the column hang.
 func (p placePage) wrap(head string, hang int, text string) {
 	line, isFresh := head, true
-	for word := range strings.FieldsSeq(text) {
+	for word := range strings.SplitSeq(text, " ") {
 		if !isFresh && visibleCells(line+" "+word) > p.width {
 			_, _ = fmt.Fprintln(p.out, line)
 			line, isFresh = strings.Repeat(" ", hang), true
@@ -43,6 +43,17 @@ func (p placePage) wrap(head string, hang int, text string) {
 		line, isFresh = line+word, false
 	}
 	_, _ = fmt.Fprintln(p.out, line)
+}
+
+// printViolations breaks the messages, but not the lines of source under them.
+func (p placePage) printViolations(text string) {
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, " ") {
+			_, _ = p.out.WriteString(line)
+		} else {
+			p.wrap("", 4, strings.TrimSuffix(line, "\n"))
+		}
+	}
 }
 
 // visibleCells is cells for text that may have been painted.

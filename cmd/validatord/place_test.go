@@ -33,9 +33,10 @@ func TestPlaceExitsByItsAnswer(t *testing.T) {
 func TestPlaceLeadsWithWhatFitsNowhereAndKeepsToTheWidth(t *testing.T) {
 	t.Setenv("COLUMNS", "70")
 	lost := func(name string) []byte {
-		return cases.Patched("SparkApplication", "{metadata: {name: "+name+"}, spec: {executor: {nodeSelector: {a: b}}}}")
+		return cases.Patched("SparkApplication",
+			"metadata: {name: "+name+"}", "spec: {executor: {nodeSelector: {a: b}}}")
 	}
-	flink := []byte("{apiVersion: flink.apache.org/v1beta1, kind: FlinkDeployment, metadata: {name: f}, spec: {image: f}}")
+	flink := []byte("{apiVersion: flink.apache.org/v1, kind: FlinkDeployment, metadata: {name: f}, spec: {image: f}}")
 	got := invoke(t, cases.Stream(openPool(), openPool(), lost("one"), lost("two"), flink), "place", "-").stdout
 	const start = "<stdin>:5: SparkApplication default/one fits nowhere\n" +
 		"<stdin>:7: SparkApplication default/two fits nowhere\n" +

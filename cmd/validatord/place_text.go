@@ -91,7 +91,7 @@ func (p placePage) printSection(jobs []placedJob, verdict string, linesOf func(*
 		for _, job := range jobsWith[text] {
 			p.wrap("", 4, p.heading(job[0])+" "+verdict)
 		}
-		for line := range strings.Lines(text) {
+		for line := range strings.SplitSeq(text, "\n") {
 			p.wrap("  ", 4, line)
 		}
 		_ = p.out.WriteByte('\n')
@@ -116,7 +116,7 @@ func causeLines(role *validatordv1.Placement) []string {
 func (p placePage) printFits(jobs []placedJob) {
 	printed := false
 	for _, job := range jobs {
-		fitting := slices.DeleteFunc(slices.Clone(job), func(r *validatordv1.Placement) bool { return !r.GetFeasible() })
+		fitting := slices.DeleteFunc(slices.Clone(job), fitsNowhere)
 		if len(fitting) > 0 {
 			p.wrap("", 4, nameOf(job[0]))
 			printed = true
@@ -129,6 +129,8 @@ func (p placePage) printFits(jobs []placedJob) {
 		_ = p.out.WriteByte('\n')
 	}
 }
+
+func fitsNowhere(role *validatordv1.Placement) bool { return !role.GetFeasible() }
 
 func roleName(role *validatordv1.Placement) string {
 	if role.GetPods() == 1 {

@@ -68,8 +68,9 @@ func (s *Settings) capacity(t *Type, r Resource) int64 {
 		return t.number(podENIs)
 	case neuronCore:
 		return t.number(neuronCores)
+	default:
+		return devices(t, r)
 	}
-	return devices(t, r)
 }
 
 func devices(t *Type, r Resource) int64 {
@@ -114,8 +115,9 @@ func (s *Settings) usualReserve(t *Type, r Resource) int64 {
 			pods = s.capacity(t, Pods)
 		}
 		return (255 + 11*pods) * mebibyte
+	default:
+		return gibibyte
 	}
-	return gibibyte
 }
 
 // threshold is how much must stay free: an amount, or a percentage of the whole.

@@ -84,7 +84,8 @@ func (e *Explainer) isOffered(d *demand, wanted requirement.Condition, outcomes 
 
 func (e *Explainer) hasTaint(place *Place, taint Taint) bool {
 	return e.meter.spend(1+len(place.taints)) && slices.ContainsFunc(place.taints, func(own Taint) bool {
-		return own.GetKey() == taint.GetKey() && own.GetValue() == taint.GetValue() && own.GetEffect() == taint.GetEffect()
+		return own.GetKey() == taint.GetKey() && own.GetValue() == taint.GetValue() &&
+			own.GetEffect() == taint.GetEffect()
 	})
 }
 

@@ -35,7 +35,8 @@ func TestDaemonSets(t *testing.T) {
 		gives(fits, job, poolOf(large), daemon("a", "nodeSelector: {kubernetes.io/os: windows}")),
 		gives(fits, tolerant, poolOf(large, tainted("a")), daemon("a", "")),
 		gives(fits, job, poolOf("m5.large m6g.large"), daemon("a", "nodeSelector: {kubernetes.io/arch: arm64}")),
-		gives("pod needs 1 of pods; the largest type that NodePool p allows, m5.large, has 1, of which DaemonSets take 1",
+		gives("pod needs 1 of pods; the largest type that NodePool p allows, m5.large, has 1, of "+
+			"which DaemonSets take 1",
 			pod("", ""), poolOf(large), class("spec: {kubelet: {maxPods: 1}}"), daemon("a", "")),
 		gives("pod requests 1500m of cpu; Node n1 has 1930m allocatable, of which DaemonSets leave 1430m",
 			job, node("status: {allocatable: {cpu: 1930m}}"), daemon("a", "")),
@@ -54,16 +55,19 @@ func TestLiveObjects(t *testing.T) {
 	job := pod("", "")
 	expect(t,
 		gives(fits, job, poolOf(large, `status: {conditions: [{type: Ready, status: "True"}]}`)),
-		gives(`NodePool p is not Ready ("SubnetsNotFound"), so it launches no node for pod`, job, poolOf(large, unready)),
+		gives(`NodePool p is not Ready ("SubnetsNotFound"), so it launches no node for pod`,
+			job, poolOf(large, unready)),
 		gives(`EC2NodeClass "c" is not Ready ("SubnetsNotFound"), so NodePool p launches no node for pod`,
 			job, poolOf(large, unready), class(unready)),
 		gives("NodePool p is being deleted, so it launches no node for pod",
 			job, poolOf(large, "metadata: {deletionTimestamp: '2027-01-01T00:00:00Z'}")),
 		gives(fits, job, poolOf(large, fmt.Sprintf(limited, 98, 49))),
-		gives("pod needs at least a m5.large, which counts as 2 of cpu; NodePool p has used 99 of its limit of 100",
+		gives("pod needs m5.large or larger, which counts as 2 of cpu; NodePool p has used 99 of its limit of 100",
 			job, poolOf(large, fmt.Sprintf(limited, 99, 1))),
-		gives("pod needs a node; NodePool p has used 50 of its limit of 50", job, poolOf(large, fmt.Sprintf(limited, 1, 50))),
-		gives("pod selects topology.kubernetes.io/zone=b; the node class of NodePool p gives topology.kubernetes.io/zone=a",
+		gives("pod needs a node; NodePool p has used 50 of its limit of 50",
+			job, poolOf(large, fmt.Sprintf(limited, 1, 50))),
+		gives("pod selects topology.kubernetes.io/zone=b; the node class of NodePool p gives "+
+			"topology.kubernetes.io/zone=a",
 			selecting("topology.kubernetes.io/zone: b"), pool(), class("status: {subnets: [{id: subnet-a, zone: a}]}")),
 		// What a cluster holds stands, though it would be refused as new.
 		gives(fits, pod("", "novelty: 1, dnsPolicy: Newer", stored),
@@ -81,8 +85,8 @@ func TestPodsOnNodesAreNotPlacedAndTakeRoom(t *testing.T) {
 	if !response.GetValid() || !response.GetFeasible() || response.GetSettledPods() != 3 || len(placements) != 2 {
 		t.Fatal(response)
 	}
-	const want = "pod has 1 pod; what is left on Node n1 has room for 0, and no pool can add a node: " +
-		"pod needs at least a m5.large, which counts as 2 of cpu; NodePool p is limited to 0"
+	const want = "what is left on Node n1 is too little for pod, and no pool can add a node: " +
+		"pod needs m5.large or larger, which counts as 2 of cpu; NodePool p is limited to 0"
 	if placements[0].Shortfall != nil || placements[1].GetShortfall() != want {
 		t.Error(placements)
 	}
@@ -98,7 +102,8 @@ func TestKueue(t *testing.T) {
 	}
 	const inQueue = "metadata: {labels: {kueue.x-k8s.io/queue-name: q}}"
 	queued, batch := pod("cpu: 1", "", inQueue), poolOf(large, tainted("batch"), labelled("tier: batch"))
-	supplying := object("ResourceFlavor", "batch", "nodeLabels: {tier: batch}, tolerations: [{key: batch, operator: Exists}]")
+	supplying := object("ResourceFlavor", "batch",
+		"nodeLabels: {tier: batch}, tolerations: [{key: batch, operator: Exists}]")
 	plain, local := object("ResourceFlavor", "plain", ""), object("LocalQueue", "q", "clusterQueue: all")
 	const (
 		flavored    = fits + ` with Kueue's flavor "batch"`
@@ -110,9 +115,11 @@ func TestKueue(t *testing.T) {
 		gives(flavored, queued, batch, supplying, plain),
 		gives(flavored, queued, batch, strings.Replace(supplying, "v1beta2", "v1beta1", 1)),
 		gives(flavored, queued, batch, supplying, local, queueOf("batch", "9", "")),
-		gives(flavored, pod("cpu: 1", ""), batch, supplying, patched(local, named("default")), queueOf("batch", "9", "")),
+		gives(flavored, pod("cpu: 1", ""), batch, supplying, patched(local, named("default")),
+			queueOf("batch", "9", "")),
 		gives(flavored, queued, batch, supplying, local, queueOf("batch", "0", "cohortName: shared, ")),
-		gives(`with Kueue's flavor "plain", `+untolerated, queued, batch, supplying, plain, local, queueOf("plain", "9", "")),
+		gives(`with Kueue's flavor "plain", `+untolerated,
+			queued, batch, supplying, plain, local, queueOf("plain", "9", "")),
 		gives(`with Kueue's flavor "batch", pod selects tier=batch; NodePool p declares no label "tier"`,
 			queued, poolOf(large), supplying),
 		gives(refused+`it requests 1 of cpu, and the quota in "batch" is 0`,

@@ -140,7 +140,8 @@ func (e *Explainer) candidate(o outcome) *validatordv1.Candidate {
 	case !v.fits():
 		candidate.InstanceTypeCount = new(int32(0))
 	case v.types.Empty():
-		candidate.Note = new(display.Sprintf("only if %q has room, which is not a known instance type or family", v.unlisted))
+		const note = "only if %q has room, which is not a known instance type or family"
+		candidate.Note = new(display.Sprintf(note, v.unlisted))
 	default:
 		candidate.InstanceTypeCount = new(int32(v.types.Len()))
 		candidate.SmallestInstanceTypes = place.pool.machines.smallest(v.types)

@@ -21,7 +21,8 @@ func TestTheCauseIsSharedOrThatOfTheNearest(t *testing.T) {
 		gives(`pod selects team=a; no pool declares "team" (NodePool gpus has "teams")`,
 			selecting("team: a"), cpus, patched(gpus, labelled("teams: a"))),
 		gives("pod selects zone=b; no pool or node offers that", selecting("zone: b"), cpus, node()),
-		gives("pod selects kubernetes.io/arch=arm64; no pool offers that", selecting("kubernetes.io/arch: arm64"), cpus, gpus),
+		gives("pod selects kubernetes.io/arch=arm64; no pool offers that",
+			selecting("kubernetes.io/arch: arm64"), cpus, gpus),
 		gives("every pool has the taint a:NoSchedule; pod does not tolerate it",
 			pod("", ""), patched(cpus, tainted("a")), patched(gpus, tainted("a"))),
 		gives("pod needs 2 of nvidia.com/gpu; the largest type that NodePool gpus allows, g5.xlarge, has 1 "+
@@ -88,7 +89,8 @@ func TestDocumentsThatAreNotPlacedAreNamed(t *testing.T) {
 
 func TestCheckWarnsOnlyOnRequestAndNamesTheCause(t *testing.T) {
 	file := request(selecting("team: a"), pool(), poolOf(large)).GetManifests()
-	for asked, want := range map[bool]string{false: "", true: `pod fits nowhere: pod selects team=a; no pool declares "team"`} {
+	const warning = `pod fits nowhere: pod selects team=a; no pool declares "team"`
+	for asked, want := range map[bool]string{false: "", true: warning} {
 		response, err := kindtest.Validator.ValidateManifests(t.Context(),
 			&validatordv1.ValidateManifestsRequest{Manifests: file, Placement: asked})
 		if err != nil {
@@ -127,7 +129,8 @@ func TestWorkIsBounded(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := kindtest.Validator.ExplainPlacement(ctx, request(pool(), pod("", ""))); !errors.Is(err, context.Canceled) {
+	_, err = kindtest.Validator.ExplainPlacement(ctx, request(pool(), pod("", "")))
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after the caller had gone", err)
 	}
 }
@@ -139,13 +142,15 @@ func largeCluster() *validatordv1.ExplainPlacementRequest {
 		workload("DaemonSet", "arm", "cpu: 50m", "nodeSelector: {kubernetes.io/arch: arm64}"),
 	}
 	for i := range 20 {
-		documents = append(documents, class(named(fmt.Sprint("c", i)), fmt.Sprintf("spec: {kubelet: {maxPods: %d}}", 50+i)))
+		documents = append(documents,
+			class(named(fmt.Sprint("c", i)), fmt.Sprintf("spec: {kubelet: {maxPods: %d}}", 50+i)))
 	}
 	for i := range 200 {
 		category := "aws/category In " + []string{"c m r", "g p", "m", "r i x"}[i%4]
-		documents = append(documents, patched(pool(category, "aws/generation Gt 4", "karpenter.sh/capacity-type In spot"),
-			named(fmt.Sprint("p", i)), labelled(fmt.Sprint("team: t", i%20)),
-			fmt.Sprintf("spec: {limits: {cpu: 1000}, template: {spec: {nodeClassRef: {name: c%d}}}}", i%20)))
+		documents = append(documents,
+			patched(pool(category, "aws/generation Gt 4", "karpenter.sh/capacity-type In spot"),
+				named(fmt.Sprint("p", i)), labelled(fmt.Sprint("team: t", i%20)),
+				fmt.Sprintf("spec: {limits: {cpu: 1000}, template: {spec: {nodeClassRef: {name: c%d}}}}", i%20)))
 	}
 	for i := range 1000 {
 		worker := podSpec(fmt.Sprintf("cpu: %d, memory: %dGi, nvidia.com/gpu: %d", 1+i%64, 1+i%200, i%3),
@@ -187,7 +192,8 @@ func TestAShortReplyListsFewerCandidates(t *testing.T) {
 	}
 	answered := 0
 	for limit := 5000; limit < 60_000; limit += 1700 {
-		response, err := validators.New(validators.Limits{ReplyBytes: limit}).ExplainPlacement(t.Context(), request(documents...))
+		validator := validators.New(validators.Limits{ReplyBytes: limit})
+		response, err := validator.ExplainPlacement(t.Context(), request(documents...))
 		if bad, ok := errors.AsType[*validators.RequestError](err); ok && bad.OverLimit && answered == 0 {
 			continue
 		}

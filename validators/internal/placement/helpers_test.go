@@ -3,6 +3,7 @@ package placement_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +87,8 @@ func pod(limits, fields string, patches ...string) string {
 
 func workload(kind, name, limits, fields string) string {
 	return "{apiVersion: apps/v1, kind: " + kind + ", metadata: {name: " + name + "}, spec: {" +
-		"selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: " + podSpec(limits, fields) + "}}}"
+		"selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, " +
+		"spec: " + podSpec(limits, fields) + "}}}"
 }
 
 func requiring(terms string) string {
@@ -113,7 +115,8 @@ func expect(t *testing.T, answers ...answer) {
 		first := response.GetPlacements()[0]
 		got := first.GetCause()
 		if c := first.GetCandidates()[0]; first.GetFeasible() {
-			got = strings.Join(strings.Fields("fits "+strings.Join(c.GetSmallestInstanceTypes(), " ")+" "+c.GetNote()), " ")
+			words := slices.Concat([]string{"fits"}, c.GetSmallestInstanceTypes(), strings.Fields(c.GetNote()))
+			got = strings.Join(words, " ")
 		}
 		if got != a.want || response.GetFeasible() != first.GetFeasible() {
 			t.Errorf("\n got: %s\nwant: %s", got, a.want)

@@ -26,6 +26,8 @@ type role struct {
 	count int32
 	// perNode says that there is one pod for each node. isDaemon is also true of a single one of those pods.
 	perNode, isDaemon bool
+	// follows says that the role starts only when others have finished.
+	follows bool
 	// requests holds only those above zero.
 	requests    quantity.List
 	nodeName    string
@@ -91,7 +93,7 @@ func newRole(written pod.Role) *role {
 	spec := written.Pod.Spec
 	r := &role{
 		name: display.Escape(display.Clip(written.Name, maxRoleName)), count: written.Count,
-		perNode: written.PerNode, isDaemon: written.PerNode,
+		perNode: written.PerNode, isDaemon: written.PerNode, follows: written.Follows,
 		nodeName: spec.GetNodeName(), selector: spec.GetNodeSelector(),
 		affinity: pod.RequiredTerms(spec), tolerations: spec.GetTolerations(),
 		queue: written.Pod.Labels[queueLabel],

@@ -187,7 +187,7 @@ func (ms *machines) checkLimits(v *verdict, place *Place, role string) bool {
 		if v.fail(tooSmall) {
 			name, capacity := instance.ResourceNames[over.resource], ms.room.Capacity(over.resource)
 			row := capacity.Least(&v.types)
-			v.because("%s needs at least a %s, which counts as %s of %s; %s",
+			v.because("%s needs %s or larger, which counts as %s of %s; %s",
 				role, ms.table.Name(row), over.resource.Text(capacity.Of(row)), name, place.limit(name))
 		}
 		return false

@@ -49,7 +49,8 @@ func (d *demand) checkNode(v *verdict, place *Place) {
 			continue
 		}
 		if v.fail(shortOf(has.AsApproximateFloat64(), wants.AsApproximateFloat64())) {
-			v.because("%s requests %s of %s; %s has %s", d.name, quantity.Text(wants), name, place, place.has(name, has))
+			v.because("%s requests %s of %s; %s has %s",
+				d.name, quantity.Text(wants), name, place, place.has(name, has))
 		}
 	}
 	if pods, known := room.Get(podsResource); known && pods.Sign() <= 0 && v.fail(tooSmall) {

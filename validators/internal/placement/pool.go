@@ -73,17 +73,17 @@ func (d *demand) checkLaunch(v *verdict, place *Place) {
 		v.because("%s needs a node; %s", d.name, place.limit("nodes"))
 	}
 	v.spend(len(d.ownKeys) + len(d.nodeTerms))
-	const passedOver = "; Karpenter launches no node from %s for such a pod"
+	const noLaunch = "; Karpenter launches no node from %s for such a pod"
 	restricted := slices.IndexFunc(d.ownKeys, p.Restricts)
 	byField := slices.ContainsFunc(d.nodeTerms, func(t requirement.Term) bool { return len(t.Fields) > 0 })
 	switch {
 	case d.nodeName == "" && restricted < 0 && !byField, !v.fail(hopeless):
 	case d.nodeName != "":
-		v.because("%s names its node"+passedOver, d.name, place)
+		v.because("%s names its node"+noLaunch, d.name, place)
 	case byField:
-		v.because("%s selects with matchFields"+passedOver, d.name, place)
+		v.because("%s selects with matchFields"+noLaunch, d.name, place)
 	default:
-		v.because("%s selects on the restricted label %q"+passedOver, d.name, d.ownKeys[restricted], place)
+		v.because("%s selects on the restricted label %q"+noLaunch, d.name, d.ownKeys[restricted], place)
 	}
 }
 

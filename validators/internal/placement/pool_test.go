@@ -30,19 +30,22 @@ func TestLabels(t *testing.T) {
 			selecting("beta.kubernetes.io/arch: arm64"), pool("kubernetes.io/arch In amd64")),
 		gives("pod selects kubernetes.io/arch=arm64; no instance type that NodePool p allows has that",
 			selecting("kubernetes.io/arch: arm64"), poolOf(large)),
-		gives("pod selects karpenter.sh/capacity-type=ondemand; the nodes of NodePool p are on-demand, spot or reserved",
+		gives("pod selects karpenter.sh/capacity-type=ondemand; the nodes of NodePool p are "+
+			"on-demand, spot or reserved",
 			selecting("karpenter.sh/capacity-type: ondemand"), pool()),
 		gives("pod selects topology.kubernetes.io/zone=a, which leaves 1 of the values; NodePool p has minValues 2",
 			selecting("topology.kubernetes.io/zone: a"), varied),
 		gives("pod has an empty affinity term, which no node of NodePool p matches", pod("", requiring("{}")), pool()),
-		gives("NodePool p has the taint a:NoSchedule; pod does not tolerate it", pod("", ""), poolOf(large, tainted("a"))),
+		gives("NodePool p has the taint a:NoSchedule; pod does not tolerate it",
+			pod("", ""), poolOf(large, tainted("a"))),
 		gives(fits, pod("", "tolerations: [{key: a, operator: Exists}]"), poolOf(large, tainted("a"))),
 	)
 }
 
 func TestPodsThatKarpenterPassesOver(t *testing.T) {
 	for _, key := range []string{
-		"karpenter.sh/registered", "karpenter.sh/initialized", "kubernetes.io/hostname", "karpenter.k8s.aws/ec2nodeclass",
+		"karpenter.sh/registered", "karpenter.sh/initialized", "kubernetes.io/hostname",
+		"karpenter.k8s.aws/ec2nodeclass",
 	} {
 		expect(t, gives(`pod selects on the restricted label "`+key+`"`+noLaunch, selecting(key+": c"), pool()))
 	}
@@ -69,7 +72,7 @@ func TestInstanceTypes(t *testing.T) {
 			pod("nvidia.com/gpu: 1", ""), pool("aws/category In c m r")),
 		gives("pod needs 16 of cpu; the largest type that NodePool p allows and that has enough of the rest, "+
 			"g5.xlarge, has 3920m for pods", pod("nvidia.com/gpu: 1, cpu: 16", ""), poolOf("g5.xlarge m5.24xlarge")),
-		gives("pod needs at least a g5.2xlarge, which counts as 8 of cpu; NodePool p is limited to 6",
+		gives("pod needs g5.2xlarge or larger, which counts as 8 of cpu; NodePool p is limited to 6",
 			pod("cpu: 4", ""), poolOf(gpus, "spec: {limits: {cpu: 6}}")),
 		gives("no known instance type meets the requirements of NodePool p, so it launches no node for pod",
 			pod("", ""), pool("aws/family In m7g", "kubernetes.io/arch In amd64")),
@@ -94,7 +97,8 @@ func TestTypesOutsideTheTable(t *testing.T) {
 			"karpenter.k8s.aws/instance-gpu-count=1", gpu, pool("aws/family In g99", "aws/gpu-count In 1")),
 		gives("pod requests 2 of nvidia.com/gpu; NodePool p is limited to 1",
 			gpu, poolOf("g99.large", "spec: {limits: {nvidia.com/gpu: 1}}")),
-		gives("fits", gpu, poolOf(large, "spec: {template: {spec: {nodeClassRef: {group: example.test, kind: Class}}}}")),
+		gives("fits", gpu,
+			poolOf(large, "spec: {template: {spec: {nodeClassRef: {group: example.test, kind: Class}}}}")),
 	)
 }
 

@@ -51,11 +51,10 @@ func (e *Explainer) shortfall(f fit, outcomes []outcome) *string {
 			return nil
 		}
 	}
-	pods := "pods"
+	text := display.Sprintf("%s has %d pods; %s has room for %.0f", f.name, f.count, whatIsLeft(f.places), room)
 	if f.count == 1 {
-		pods = "pod"
+		text = display.Sprintf("%s is too little for %s", whatIsLeft(f.places), f.name)
 	}
-	text := display.Sprintf("%s has %d %s; %s has room for %.0f", f.name, f.count, pods, whatIsLeft(f.places), room)
 	if i := slices.IndexFunc(outcomes, outcome.isOnPool); i >= len(f.places) {
 		text += ", and no pool can add a node: " + e.firstReason(outcomes[i])
 	}
@@ -87,7 +86,9 @@ func (e *Explainer) jointShortfall(fits []fit) *string {
 		if len(f.places) == 0 || !e.meter.spend(len(f.places)) {
 			return nil
 		}
-		needs = append(needs, f.requests.Times(int64(f.count))...)
+		if !f.follows {
+			needs = append(needs, f.requests.Times(int64(f.count))...)
+		}
 		for _, place := range f.places {
 			if !seen[place] {
 				seen[place] = true

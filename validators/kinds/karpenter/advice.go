@@ -135,7 +135,8 @@ func (n *nodes) warnOfNoType(conditions requirement.Conditions, last *requiremen
 			return
 		}
 	}
-	at.Report(noTypeRule, "no known instance type has %s and meets the other requirements, so no node is launched", last)
+	at.Report(noTypeRule,
+		"no known instance type has %s and meets the other requirements, so no node is launched", last)
 }
 
 // warnOfVariety reports a minValues that the instance types cannot meet.

@@ -22,8 +22,9 @@ var (
 		Example: "# NodePool\nspec: {disruption: {budgets: [{nodes: '0', schedule: '@daily'}]}}",
 	})
 	uncappedRule = report.Declare(report.Rule{
-		ID:      "karpenter.budget.uncapped",
-		Summary: "Some budget is active at every hour, for every reason. Listing budgets replaces the default one of 10%.",
+		ID: "karpenter.budget.uncapped",
+		Summary: "Some budget is active at every hour, for every reason. " +
+			"Listing budgets replaces the default one of 10%.",
 		Remedy:  "Add a budget with no schedule and no reasons, such as nodes: 10%.",
 		Example: "# NodePool\nspec: {disruption: {budgets: [{nodes: '0', schedule: '0 9 * * 1-5', duration: 8h}]}}",
 	})

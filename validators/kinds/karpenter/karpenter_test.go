@@ -32,7 +32,8 @@ func TestNodePool(t *testing.T) {
 }
 
 func TestKubeletIsToldWhereItMoved(t *testing.T) {
-	found := kindtest.Check(t, cases.Patched("NodePool", node("kubelet: {maxPods: 50}"))).GetDocuments()[0].GetViolations()
+	pool := cases.Patched("NodePool", node("kubelet: {maxPods: 50}"))
+	found := kindtest.Check(t, pool).GetDocuments()[0].GetViolations()
 	if len(found) != 1 || !strings.Contains(found[0].GetMessage(), "spec.kubelet of the EC2NodeClass") {
 		t.Error(found)
 	}
@@ -66,7 +67,10 @@ func TestNodeClass(t *testing.T) {
 		{groups(""), "admission" + group},
 		{groups("{tags: {}}"), ""},
 		{groups("{id: sg-a, tags: {a: b}}"), "admission" + group + "[0]"},
-		{groups("{id: sg-a, tags: {a: b}}, {name: a, tags: {a: b}}"), "warning" + group + "[0]; warning" + group + "[1]"},
+		{
+			groups("{id: sg-a, tags: {a: b}}, {name: a, tags: {a: b}}"),
+			"warning" + group + "[0]; warning" + group + "[1]",
+		},
 		{"spec: {capacityReservationSelectorTerms: []}", "admission" + selector + "capacityReservationSelectorTerms"},
 		{"spec: {capacityReservationSelectorTerms: [{id: cr-a, tags: {a: b}}, {id: cr-b}]}", ""},
 		{"spec: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {snapshotID: snap-a}}]}", ""},
@@ -74,7 +78,10 @@ func TestNodeClass(t *testing.T) {
 			"spec: {role: null, instanceProfile: 'arn:aws:iam::111122223333:instance-profile/node'}",
 			"warning karpenter.nodeclass.identity spec.instanceProfile → node",
 		},
-		{"spec: {kubelet: {kubeReserved: {cpu: '-0'}}}", "admission karpenter.kubelet.reserved spec.kubelet.kubeReserved[cpu]"},
+		{
+			"spec: {kubelet: {kubeReserved: {cpu: '-0'}}}",
+			"admission karpenter.kubelet.reserved spec.kubelet.kubeReserved[cpu]",
+		},
 	})
 }
 

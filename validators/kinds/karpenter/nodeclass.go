@@ -144,7 +144,8 @@ func validateInterfaces(at report.Field, interfaces []*awsv1.NetworkInterface) {
 }
 
 func validateTracking(at report.Field, tracking *awsv1.ConnectionTracking) {
-	if tracking != nil && cmp.Or(tracking.TcpEstablishedTimeout, tracking.UdpStreamTimeout, tracking.UdpTimeout) == nil {
+	if tracking != nil &&
+		cmp.Or(tracking.TcpEstablishedTimeout, tracking.UdpStreamTimeout, tracking.UdpTimeout) == nil {
 		at.Report(networkRule, "add tcpEstablishedTimeout, udpStreamTimeout or udpTimeout, or remove this")
 	}
 }

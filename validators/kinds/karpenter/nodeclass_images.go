@@ -17,8 +17,8 @@ import (
 var (
 	imageRule = report.Declare(report.Rule{
 		ID: "karpenter.nodeclass.image", Stage: report.Admission,
-		Summary: "An alias is family@version, stands alone, and agrees with amiFamily. Without one, amiFamily is set. " +
-			"A version of Amazon Linux with no v in front is a warning.",
+		Summary: "An alias is family@version, stands alone, and agrees with amiFamily. " +
+			"Without one, amiFamily is set. A version of Amazon Linux with no v in front is a warning.",
 		Remedy:  "Write an alias such as al2023@v20260801, and leave amiFamily out.",
 		Example: "# EC2NodeClass\nspec: {amiFamily: Bottlerocket}",
 	})

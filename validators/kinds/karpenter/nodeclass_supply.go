@@ -33,7 +33,8 @@ func supplyOfNodeClass(object *awsv1.EC2NodeClass) placement.Supply {
 func settingsOf(spec *awsv1.EC2NodeClassSpec, family imageFamily) instance.Settings {
 	kubelet := pod.OrEmpty(spec.GetKubelet())
 	s := kubeletSettings(kubelet, kubelet.MaxPods)
-	s.DiskSize, s.LocalDisks = diskSizeOf(spec.GetBlockDeviceMappings(), family), spec.GetInstanceStorePolicy() == "RAID0"
+	s.DiskSize = diskSizeOf(spec.GetBlockDeviceMappings(), family)
+	s.LocalDisks = spec.GetInstanceStorePolicy() == "RAID0"
 	switch {
 	case family == bottlerocket:
 		s.ReservesByMaxPods, s.PodsPerCore = true, 0

@@ -19,7 +19,8 @@ import (
 var (
 	nameRule = report.Declare(report.Rule{
 		ID: "karpenter.name", Stage: report.Launch,
-		Summary: "A NodePool's name fits a label value. A Provisioner's is also free of dots, and starts with a letter.",
+		Summary: "A NodePool's name fits a label value. " +
+			"A Provisioner's is also free of dots, and starts with a letter.",
 		Remedy:  "Use at most 63 lower-case letters, digits and '-'.",
 		Example: "# Provisioner\nmetadata: {name: general.v2}",
 	})

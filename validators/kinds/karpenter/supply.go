@@ -19,8 +19,12 @@ import (
 
 // offer returns what the parts that NodePool and Provisioner share offer to pods.
 // own holds the labels that Karpenter adds, of which nameKey has the pool's name.
-func offer[R requirement.Written](p provider, written []R, labels, own map[string]string, nameKey string) placement.Pool {
-	all := slices.Concat(requirement.FromExpressions(written), requirement.FromLabels(labels), requirement.FromLabels(own))
+func offer[R requirement.Written](
+	p provider, written []R, labels, own map[string]string, nameKey string,
+) placement.Pool {
+	all := slices.Concat(
+		requirement.FromExpressions(written), requirement.FromLabels(labels), requirement.FromLabels(own),
+	)
 	pool := placement.Pool{
 		Requirements: placement.Normalize(all), MinValues: map[string]int{},
 		LeavesOpen: p.leavesOpen,
@@ -98,7 +102,8 @@ func unreadiness[C statusCondition](metadata *kubev1.ObjectMeta, conditions []C)
 	}
 	// Ready sums up the other conditions, whose reasons say more.
 	cause := conditions[ready]
-	if i := slices.IndexFunc(conditions, func(c C) bool { return c.GetType() != "Ready" && c.GetStatus() == "False" }); i >= 0 {
+	isFailing := func(c C) bool { return c.GetType() != "Ready" && c.GetStatus() == "False" }
+	if i := slices.IndexFunc(conditions, isFailing); i >= 0 {
 		cause = conditions[i]
 	}
 	return display.Sprintf("is not Ready (%q)", cmp.Or(cause.GetReason(), cause.GetType()))
