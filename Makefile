@@ -49,7 +49,7 @@ e2e: ## Test the program, clients and chart against APISERVER; needs kubectl, he
 
 FUZZTIME ?= 30s
 fuzz: ## Run each fuzz target for FUZZTIME
-	@grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' validators | while IFS=': ' read -r file _ name; do \
+	@grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' validators cmd server | while IFS=': ' read -r file _ name; do \
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; done
 
 conformance: ## Compare the protos with the folder CRDS, and verdicts with APISERVER

@@ -24,7 +24,7 @@ const placeholderMessage = "%q is an unexpanded placeholder, so render the file 
 // $(NAME) is left out, since Kubernetes itself expands that.
 var placeholders = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$?\{\{.*?\}\}|\$\{[^{}\n]*\}|\B\$[A-Za-z_]\w*|\$[A-Z_][A-Z0-9_]+\b|` +
-		`<<[^<>\n]+>>|<[A-Za-z][\w ./-]{2,}>`)
+		`\{[A-Z][A-Z0-9_]+\}|<<[^<>\n]+>>|<[A-Za-z][\w ./-]{2,}>`)
 })
 
 // maxSearched keeps the search for a placeholder from growing with a value that aliases repeat.

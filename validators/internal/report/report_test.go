@@ -71,6 +71,7 @@ func TestWhatOnlySomeReleasesRefuse(t *testing.T) {
 func TestAPlaceholderTakesThePlaceOfAnError(t *testing.T) {
 	for text, placeholder := range map[string]string{
 		"${A}": "${A}", "a-$AZ": "$AZ", "$zone": "$zone", "<<AZ>>": "<<AZ>>", "x{{ y }}": "{{ y }}", "<name>": "<name>",
+		"{REGISTRY}/app": "{REGISTRY}",
 	} {
 		check := func(root Field) {
 			root.Child("a").Suggest(errorRule, "AZ", "100%% of %d: %q", 1, text)

@@ -45,6 +45,8 @@ func refuseObject(at report.Field, node *manifest.Node, want manifest.Kind) {
 	switch {
 	case len(node.Children) == 0:
 		at.Refuse(TypeRule, "", "this is an empty object; write %s", want)
+	case isOnly && node.Children[1].Kind == manifest.Null && report.Placeholder("{"+node.Children[0].Text+"}") != "":
+		at.Refuse(TypeRule, "", "%q is read as an object; write %s", "{"+node.Children[0].Text+"}", want)
 	case want == manifest.String && at.IsItem() && isOnly:
 		at.Refuse(TypeRule, "", "\": \" makes this item an object, and a string is needed; quote the whole item")
 	case at.IsEntry() && want != manifest.List:

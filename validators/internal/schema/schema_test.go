@@ -21,6 +21,7 @@ func TestAWrongTypeNamesItsCause(t *testing.T) {
 		"securityContext: [{runAsUser: 1}]":          "an object is needed, and it stands in a list",
 		container("args: [[a, b]]"):                  "a list inside the list",
 		container("args: [{echo a: b}]"):             "quote the whole item",
+		"priorityClassName: {CLASS}":                 `"{CLASS}" is an unexpanded placeholder`,
 		"priority: '010'":                            `"010" is a string; write a number`,
 	} {
 		violations := kindtest.Check(t, cases.Patched("PodSpec", patch)).GetDocuments()[0].GetViolations()
