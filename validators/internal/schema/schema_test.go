@@ -33,7 +33,7 @@ func TestAWrongTypeNamesItsCause(t *testing.T) {
 
 func TestASharedMessageHasOnlyTheFieldsOfTheKindsCRD(t *testing.T) {
 	kindtest.ExpectAll(t, "PodSpec", []kindtest.Edit{
-		{"workloadRef: {name: a, podGroup: b}", ""},
+		{"workloadRef: {name: a, podGroup: b}", "warning pod.dropped-field POD.workloadRef"},
 		{"schedulingGroup: {podGroupName: a}", "admission schema.unknown-field POD.schedulingGroup"},
 	})
 
