@@ -29,7 +29,7 @@ BUILDFLAGS := -trimpath -tags grpcnotrace
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: help build run test e2e fuzz conformance bench dist lint breaking generate protos docs python check-generated
+.PHONY: help build run test e2e fuzz conformance bench dist lint breaking generate protos docs instance-types python check-generated
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | awk -F':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
@@ -60,7 +60,8 @@ bench: build ## Time each interface against its peers; see docs/performance.md
 	CGO_ENABLED=0 go build -o bin/bare ./internal/bench/bare
 	go run ./internal/bench -kubeconform '$(KUBECONFORM)' -schemas '$(SCHEMAS)' -workload '$(WORKLOAD)' \
 		-repository '$(REPOSITORY)' -kubeconfig '$(APISERVER)' -tables '$(TABLES)'
-	go test -p 1 -run '^$$' -bench 'Label|Growth' -benchmem ./validators ./validators/internal/label
+	go test -p 1 -run '^$$' -bench 'Label|Growth|ThousandJobs' -benchmem \
+		./validators ./validators/internal/label ./validators/internal/placement
 
 dist: ## Build a release archive for each of PLATFORMS
 	rm -rf dist
@@ -94,6 +95,9 @@ protos: $(BUF) .proto-deps
 
 docs:
 	go run ./internal/generate
+
+instance-types: ## Refresh the table from TYPES, the output of `aws ec2 describe-instance-types --output json`
+	go run ./validators/internal/instance/refresh $(TYPES)
 
 python: build ## Lint, build and test the Python package; needs micromamba
 	python/check

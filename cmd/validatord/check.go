@@ -19,6 +19,8 @@ type checked struct {
 	documents []*validatordv1.Document
 	// isPartial says that its one document was skipped, because a tool completes it before it is applied.
 	isPartial bool
+	// source is set for the text format, if there is a violation to show.
+	source sourceLines
 }
 
 // format prints verdicts as they come. Its writer remembers any error.
@@ -101,7 +103,15 @@ func (o *checkOptions) check(cmd *cobra.Command, paths []string) error {
 func checkAll(in *inputs, printer format, out *bufio.Writer, t *tally) {
 	defer in.progress.clear()
 	t.addFiles(in.files)
-	for c := range inOrder(in.parts, checkWithFixes) {
+	_, showsSource := printer.(textFormat)
+	work := func(p part) checked {
+		c := checkWithFixes(p)
+		if showsSource {
+			c.readSource()
+		}
+		return c
+	}
+	for c := range inOrder(in.parts, work) {
 		t.add(c)
 		if c.err != nil {
 			in.fail(fmt.Errorf("%s: %w", c.file, c.err))

@@ -18,11 +18,12 @@ type sourceLines struct {
 	lines     []string
 }
 
-func newSourceLines(chunk validators.Chunk, documents []*validatordv1.Document) *sourceLines {
-	if !mayShow(chunk, documents) {
-		return new(sourceLines)
+// readSource parses the chunk again to find its secrets, so it is best called beside the check, on all cores.
+func (c *checked) readSource() {
+	if !slices.ContainsFunc(c.documents, hasViolations) || !mayShow(c.chunk, c.documents) {
+		return
 	}
-	return &sourceLines{chunk.Line, documents, strings.Split(validators.Mask(chunk), "\n")}
+	c.source = sourceLines{c.chunk.Line, c.documents, strings.Split(validators.Mask(c.chunk), "\n")}
 }
 
 // mayShow keeps back text that could not be read, unless its words say that it is of a kind that is checked.

@@ -21,13 +21,9 @@ type textFormat struct {
 }
 
 func (f textFormat) add(c checked) {
-	if !slices.ContainsFunc(c.documents, hasViolations) {
-		return
-	}
-	source := newSourceLines(c.chunk, c.documents)
 	for i, document := range c.documents {
 		for _, v := range slices.SortedStableFunc(slices.Values(document.GetViolations()), byPosition) {
-			f.violation(document, v, source.lineOf(i, v), c.renderedBy)
+			f.violation(document, v, c.source.lineOf(i, v), c.renderedBy)
 		}
 		if document.Omitted != nil {
 			_, _ = fmt.Fprintf(f.out, "%s:%d: %s has %d more; raise --max-violations to see them\n\n",

@@ -86,6 +86,7 @@ func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
 			in.fail(fmt.Errorf("%s: %w", s.file, s.err))
 		}
 		if o.output.value == "text" {
+			s.readSource()
 			printer.add(s.checked)
 		}
 		entries = append(entries, s.entries...)
