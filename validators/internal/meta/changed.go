@@ -13,17 +13,18 @@ func Same[M proto.Message](a, b M) bool { return proto.Equal(Normalized(a), Norm
 
 // Changed calls found with each field in which the two are not the Same. A list that grew or shrank is one field.
 func Changed[M proto.Message](at report.Field, stored, changed M, found func(report.Field)) {
-	comparison{apiServer, found}.messages(at, apiServer.read(stored), apiServer.read(changed))
+	comparison{reader: apiServer, found: found}.messages(at, apiServer.read(stored), apiServer.read(changed))
 }
 
 // ChangedAsDecoded is Changed for the parts of a custom object, which get none of the API server's defaults.
 func ChangedAsDecoded[M proto.Message](at report.Field, stored, changed M, found func(report.Field)) {
-	comparison{decoder, found}.messages(at, decoder.read(stored), decoder.read(changed))
+	comparison{reader: decoder, found: found}.messages(at, decoder.read(stored), decoder.read(changed))
 }
 
 type comparison struct {
-	reader reader
-	found  func(report.Field)
+	reader          reader
+	found           func(report.Field)
+	inInitContainer bool
 }
 
 func (c comparison) messages(at report.Field, stored, changed protoreflect.Message) {
@@ -37,7 +38,7 @@ func (c comparison) messages(at report.Field, stored, changed protoreflect.Messa
 		at := at.Child(field.JSONName())
 		if c.reader == apiServer && !stored.Has(field) {
 			// A field that is dropped on its way in changes nothing.
-			at = at.OnlyIn(keptIn(field))
+			at = at.OnlyIn(c.keptIn(field, after))
 		}
 		switch {
 		case field.IsMap():
@@ -68,6 +69,7 @@ func (c comparison) maps(at report.Field, stored, changed protoreflect.Map) {
 func (c comparison) items(
 	at report.Field, field protoreflect.FieldDescriptor, stored, changed protoreflect.List,
 ) {
+	c.inInitContainer = field.JSONName() == "initContainers"
 	for i := range stored.Len() {
 		if !stored.Get(i).Equal(changed.Get(i)) {
 			c.values(at.Index(i), field, stored.Get(i), changed.Get(i))
@@ -87,12 +89,17 @@ func (c comparison) values(
 }
 
 // keptIn returns the releases that do not drop a field of a pod's spec.
-func keptIn(field protoreflect.FieldDescriptor) kubeversion.Set {
+func (c comparison) keptIn(field protoreflect.FieldDescriptor, value protoreflect.Value) kubeversion.Set {
 	switch qualifiedName(field) {
 	case "PodSpec.hostnameOverride":
 		return kubeversion.HostnameOverride
 	case "EnvVarSource.fileKeyRef":
 		return kubeversion.EnvFiles
+	case "Container.restartPolicy":
+		isSidecar := c.inInitContainer && value.String() == "Always"
+		if !isSidecar {
+			return kubeversion.ContainerRestartRules
+		}
 	case "Container.restartPolicyRules":
 		return kubeversion.ContainerRestartRules
 	case "VolumeProjection.clusterTrustBundle":
