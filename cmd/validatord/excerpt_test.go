@@ -28,6 +28,7 @@ func TestNoSecretReachesAnyFormat(t *testing.T) {
 		driver("env: [{name: PIN, vaule: HUSH}]"),
 		driver("env: [{name: PIN, value: a,HUSH}]"),
 		driver("env: [PIN=HUSH]"),
+		driver("env: [{name: pin=HUSH}]"),
 		driver("env: {PIN: HUSH}"),
 		driver("env: [{name: PIN, value: \"HUSH\\tHUSH\"}], env: []"),
 		driver("envVars: {PIN: 7070}"),

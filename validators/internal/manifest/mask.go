@@ -88,7 +88,7 @@ func (m *masker) walk(node *Node, scope secret.Scope) {
 		}
 	case Null:
 	default:
-		m.add(node, scope.IsSecret())
+		m.add(node, scope.Hides(node.Text))
 	}
 }
 

@@ -44,6 +44,8 @@ func (e *entry) write(at Field, words draft) {
 	isSecret := !e.marks.has(onKey) && (e.path.isSecret() || checked.isSecret())
 	args := slices.Clone(words.args)
 	for i := range words.quoted {
+		text, _ := args[i].(string)
+		isSecret = isSecret || !e.marks.has(onKey) && e.path.scope().Hides(text)
 		if isSecret {
 			args[i] = hidden
 		} else {

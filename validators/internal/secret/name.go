@@ -23,6 +23,13 @@ func IsName(name string) bool {
 		}
 		return unicode.ToLower(r)
 	}, name)
+	// These are common in other names, such as topologyKey, so they count only as a last word of their own.
+	if separator := strings.LastIndexAny(name, "._-"); separator >= 0 {
+		last := name[separator+1:]
+		if strings.EqualFold(last, "key") || strings.EqualFold(last, "pass") {
+			return true
+		}
+	}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(plain, word) })
 }
 
@@ -48,6 +55,7 @@ type Scope uint8
 const (
 	root Scope = iota
 	open
+	variableName
 	// variables is a list of them, each with a name and a value.
 	variables
 	variable
@@ -60,8 +68,8 @@ func (s Scope) Enter(name string) Scope {
 	switch {
 	case s == variables && name == "":
 		return variable
-	case s == variable && (name == "name" || name == "valueFrom"):
-		return open
+	case s == variable && name == "name":
+		return variableName
 	case s >= variables && name != "valueFrom":
 		return closed
 	case s == root && (name == "data" || name == "stringData"):
@@ -83,6 +91,11 @@ func (s Scope) Enter(name string) Scope {
 // IsSecret reports whether a scalar in this scope is a secret.
 // One that stands in the place of a list of variables may hold a value too.
 func (s Scope) IsSecret() bool { return s >= variables }
+
+// Hides reports whether a text in this scope is a secret, or holds one. People write NAME=value as a variable's name.
+func (s Scope) Hides(text string) bool {
+	return s.IsSecret() || s == variableName && strings.Contains(text, "=")
+}
 
 // IsVariable reports whether this is the scope of one variable, with its name and value.
 func (s Scope) IsVariable() bool { return s == variable }

@@ -41,6 +41,9 @@ func TestScrubCommand(t *testing.T) {
 		"PIN=12 python a.py":           "PIN=** python a.py",
 		`{"token": "a b"}`:             `{"token": ** ***`,
 		"redis://me:abc@host:6379":     "redis://******@host:6379",
+		"--wandb_key abc":              "--wandb_key ***",
+		"{token: ***, a: b}":           "{token: ***, a: b}",
+		"topologyKey: zone":            "topologyKey: zone",
 		"secretName: tls":              "secretName: tls",
 		"zone=a,tier=b":                "zone=a,tier=b",
 	} {

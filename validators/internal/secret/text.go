@@ -90,6 +90,10 @@ func userInfoLength(text string) int {
 
 // valueLength returns how long the value at the start of text may be. After a colon it may have spaces with no quotes.
 func valueLength(text string, afterColon bool) int {
+	if rest := strings.TrimLeft(text, "*"); rest != text && (rest == "" || strings.ContainsAny(rest[:1], " ,}]\n")) {
+		// It is hidden already.
+		return 0
+	}
 	// Quotes can be escaped in many ways, so a quoted value is taken to fill its line.
 	opening := strings.TrimLeft(text, `\`)
 	ends := " \t\n"
