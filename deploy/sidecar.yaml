@@ -26,7 +26,8 @@ spec:
             - {name: VALIDATORD_SHUTDOWN_DELAY, value: 0s}
             # Small requests only, so that a small memory limit holds.
             - {name: VALIDATORD_MAX_REQUEST_BYTES, value: 256Ki}
-            - {name: VALIDATORD_MAX_IN_FLIGHT_BYTES, value: 2Mi}
+            - {name: VALIDATORD_MAX_IN_FLIGHT_BYTES, value: 1Mi}
+            - {name: VALIDATORD_MAX_LARGE_REQUESTS, value: "1"}
           startupProbe:
             exec: {command: [/validatord, healthcheck]}
             periodSeconds: 1
@@ -36,7 +37,7 @@ spec:
             timeoutSeconds: 3
           resources:
             requests: {cpu: 50m, memory: 64Mi}
-            limits: {memory: 128Mi}
+            limits: {memory: 192Mi}
           securityContext: &restricted
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

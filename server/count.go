@@ -17,6 +17,9 @@ import (
 // maxProtoDepth allows 100 levels in a Struct, each of which is three messages.
 const maxProtoDepth = 300
 
+// valuesPerTypedItem is the count for an object in a list or a map of a typed object.
+const valuesPerTypedItem = 3 * validators.ValuesPerItem
+
 // checkValues refuses a request with too many values, and has one with many wait for its turn.
 func (c *call) checkValues(ctx context.Context, values int) error {
 	switch limits := &c.server.config.Limits; {
@@ -68,11 +71,14 @@ func countField(content []byte, field protoreflect.FieldDescriptor, depth int) (
 	case field.IsPacked():
 		return validators.ValuesPerItem * max(len(content), 1), nil
 	}
-	count := keyAndValue
+	count, inner := keyAndValue, field.Message()
 	if field.IsList() || field.IsMap() {
 		count = validators.ValuesPerItem
 	}
-	inner := field.Message()
+	// A typed object is no document, so this stands in for the limit on a document's list items.
+	if inner != nil && field.ParentFile().Package() != "validatord.v1" && count > keyAndValue {
+		count = valuesPerTypedItem
+	}
 	switch {
 	case inner == nil:
 		return count, nil

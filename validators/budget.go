@@ -76,6 +76,14 @@ func (b *budget) Expect(values int) error {
 	return b.Err()
 }
 
+// expectText has a request wait at once if its text is likely to make it large, so that no work is lost if it is shed.
+func (b *budget) expectText(length int) {
+	const usualBytesPerValue = 4
+	if length > usualBytesPerValue*SmallValues {
+		b.becomeLarge()
+	}
+}
+
 // Spend counts values that are about to be checked.
 func (b *budget) Spend(values int) error {
 	if b == nil {

@@ -174,7 +174,7 @@ func TestOnlyACostlyRequestWaitsAndItEndsWithItsCaller(t *testing.T) {
 	if _, err := kindtest.Validator.ValidateManifests(ctx, request); err != nil {
 		t.Error(err)
 	}
-	request.Manifests = []byte("a: [" + strings.Repeat("x,", 90_000) + "]")
+	request.Manifests = []byte("a: [" + strings.Repeat("x,", 60_000) + "]")
 	var err error
 	work := allocated(func() { _, err = kindtest.Validator.ValidateManifests(ctx, request) })
 	if !errors.Is(err, context.Canceled) || work > 2<<20 {

@@ -17,6 +17,7 @@ func (v *Validator) ValidateManifests(
 	if err != nil {
 		return nil, err
 	}
+	v.budget.expectText(len(request.GetManifests()))
 	chunks := Split(request.GetManifests())
 	if err := run.learnAll(ctx, chunks); err != nil {
 		return nil, err

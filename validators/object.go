@@ -83,8 +83,8 @@ func (o *object) schemaOptions() schema.Options {
 func (o *object) validate(previous meta.Object) kind.Facts {
 	var facts kind.Facts
 	if o.kind != nil {
-		// One step for each byte that a document may have is several times what the largest real ones take.
-		o.report.Within(o.text.Bytes, manifest.LimitRule, func() { facts = o.applyRules(previous) })
+		// This is several times what the largest object that an API server stores would take.
+		o.report.Within(o.text.Bytes/2, manifest.LimitRule, func() { facts = o.applyRules(previous) })
 	}
 	return facts
 }

@@ -48,8 +48,8 @@ func costlyRequests(size int) []costly {
 	)
 	document := size * 2 / 3
 	pool := string(cases.Base("NodePool")) + "\n---\n"
-	mounts := "{volumeMounts: [&m {}" + strings.Repeat(",*m", 300) + "]}"
-	brokenAliases := pod + "  containers: [&c " + mounts + strings.Repeat(",*c", 300) + "]\n---\n"
+	mounts := "{volumeMounts: [&m {}" + strings.Repeat(",*m", 250) + "]}"
+	brokenAliases := pod + "  containers: [&c " + mounts + strings.Repeat(",*c", 250) + "]\n---\n"
 	validAliases := pod + "  containers: [{name: a, image: a, env: &v [" + numbered(200, "{name: E#},") + "]}" +
 		numbered(200, ",{name: c#, image: a, env: *v}") + "]\n---\n"
 	manyGroups := cases.Patched("RayCluster", "spec: {authOptions: {mode: token}, workerGroupSpecs: ["+
@@ -141,7 +141,7 @@ func TestNoRequestCostsMuch(t *testing.T) {
 			p.expectCheap(t)
 		})
 	}
-	for _, count := range []int{90_000, 190_000, 2_000_000} {
+	for _, count := range []int{65_000, 2_000_000} {
 		t.Run(strconv.Itoa(count)+" typed containers", func(t *testing.T) {
 			p := serve(t)
 			err := emptyContainers(p.dial(t), count)(t.Context())

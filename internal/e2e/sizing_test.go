@@ -56,8 +56,8 @@ func (c container) start(t *testing.T) process {
 	for _, variable := range c.Env {
 		t.Setenv(variable.Name, variable.Value)
 	}
-	flags := slices.DeleteFunc(c.Args, func(arg string) bool { return arg == "serve" || strings.Contains(arg, "-addr=") })
-	return serve(t, flags...)
+	isReplaced := func(arg string) bool { return arg == "serve" || strings.Contains(arg, "-addr=") }
+	return serve(t, slices.DeleteFunc(slices.Clone(c.Args), isReplaced)...)
 }
 
 func TestTheChartsMemoryLimitHolds(t *testing.T) {
@@ -167,7 +167,7 @@ const callers = 50
 
 func costlyCalls(t *testing.T, p process, size int) []caller {
 	t.Helper()
-	sorts := []caller{emptyContainers(p.dial(t), size/24), emptyContainers(p.dial(t), 10_000)}
+	sorts := []caller{emptyContainers(p.dial(t), size/65), emptyContainers(p.dial(t), 2000)}
 	for _, request := range costlyRequests(size) {
 		sorts = append(sorts, p.overREST(request.path, request.body))
 		if request.path == validateFile {

@@ -69,7 +69,7 @@ func (n *Node) countValues() int {
 }
 
 // bytesPerItem sets how many list items a document may have.
-const bytesPerItem = 32
+const bytesPerItem = 48
 
 func (n *Node) countItems() int {
 	count := 0

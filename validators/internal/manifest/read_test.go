@@ -89,7 +89,7 @@ func TestProblemsNameTheirCause(t *testing.T) {
 		{"a\x00:\x00 \x00b\x00", 1, "UTF-16"},
 		{"--- a: b", 1, "only a comment after ---"},
 		{"{\n\"a\": [1,\n", 2, "ends too early"},
-		{"a:\n" + strings.Repeat("- b\n", 2049), 1, "limit of 2048 items"},
+		{"a:\n" + strings.Repeat("- b\n", 1366), 1, "limit of 1365 items"},
 		{"```yaml\na: b\n```", 1, "Markdown fence"},
 		{"a:\u00a0b\nc: d", 2, "no-break space"},
 		{"// note\n{\n\"a\": 1}", 3, "comments that start with /"},

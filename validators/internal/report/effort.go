@@ -1,5 +1,7 @@
 package report
 
+import "slices"
+
 // An object's size does not bound the work on it: an operator may add one long list to each of many pods.
 // So the work itself is counted, in steps. Naming a field is one step, and looking up its path is several.
 
@@ -31,7 +33,15 @@ type unwinding struct{}
 func (r *Report) exert(steps int) {
 	r.effort.unbilled += steps
 	if r.effort.unbilled >= stepsPerBill {
+		r.growLinks()
 		r.bill()
+	}
+}
+
+// growLinks doubles a long list of links. By itself it would grow by a quarter, and leave four times its size behind.
+func (r *Report) growLinks() {
+	if len(r.links) > maxPooledLinks && cap(r.links)-len(r.links) < stepsPerBill {
+		r.links = slices.Grow(r.links, len(r.links))
 	}
 }
 
