@@ -105,7 +105,11 @@ func TestStalledUploadsKeepOutOnlyLargeCalls(t *testing.T) {
 	slow := r.stall(t, validateFile, 2*large, 2*large-1)
 	r.awaitMetric(t, bytesInFlight, 2*large)
 
-	if code, _ := r.send(t.Context(), validateFile, bytes.NewReader(padded(large))); code != http.StatusTooManyRequests {
+	if code, _ := r.send(
+		t.Context(),
+		validateFile,
+		bytes.NewReader(padded(large)),
+	); code != http.StatusTooManyRequests {
 		t.Error(code)
 	}
 	r.post(t, validateFile, cases.Base("NodePool"))
@@ -126,7 +130,11 @@ func TestReviewsWaitForRoomAndAreNeverShed(t *testing.T) {
 	var callers sync.WaitGroup
 	for range 40 {
 		callers.Go(func() {
-			if code, reply := r.send(t.Context(), "/v1/admission", bytes.NewReader(largeReview())); code != http.StatusOK {
+			if code, reply := r.send(
+				t.Context(),
+				"/v1/admission",
+				bytes.NewReader(largeReview()),
+			); code != http.StatusOK {
 				t.Error(code, reply)
 			}
 		})
@@ -230,7 +238,11 @@ func TestGRPCUploadsPastTheRoomAreShed(t *testing.T) {
 // askWithoutReading starts a call whose reply is about 500 KiB.
 func (r running) askWithoutReading(t *testing.T) grpc.ClientStream {
 	t.Helper()
-	stream, err := r.conn.NewStream(t.Context(), new(grpc.StreamDesc), rpc.ValidatorService_ValidateManifests_FullMethodName)
+	stream, err := r.conn.NewStream(
+		t.Context(),
+		new(grpc.StreamDesc),
+		rpc.ValidatorService_ValidateManifests_FullMethodName,
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,7 +30,8 @@ func listen(ctx context.Context, addr string) (net.Listener, error) {
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, network, address)
 	if err == nil && isFile {
-		if err := os.Chmod(address, 0o660); err != nil { //nolint:gosec // The containers of a pod share a group, and seldom a user.
+		//nolint:gosec // The containers of a pod share a group, and seldom a user.
+		if err := os.Chmod(address, 0o660); err != nil {
 			return nil, errors.Join(err, listener.Close())
 		}
 	}

@@ -95,12 +95,16 @@ func TestClientCertificates(t *testing.T) {
 	if err := presenting(client.Pair).callBoth(t); err != nil {
 		t.Error(err)
 	}
-	for name, r := range map[string]running{"plaintext": plain, "none": presenting(), "a stranger's": presenting(own.Pair)} {
+	for name, r := range map[string]running{
+		"plaintext": plain, "none": presenting(), "a stranger's": presenting(own.Pair),
+	} {
 		if _, err := r.ValidateLabels(t.Context(), oneLabel); err == nil || r.callREST(t) == nil {
 			t.Errorf("a client got through with %s", name)
 		}
 	}
-	for path, want := range map[string]int{"/healthz": 200, "/readyz": 200, "/metrics": 200, "/v1/rules": 401, "/debug/pprof/": 401} {
+	for path, want := range map[string]int{
+		"/healthz": 200, "/readyz": 200, "/metrics": 200, "/v1/rules": 401, "/debug/pprof/": 401,
+	} {
 		if code, _ := presenting().send(t.Context(), path, nil); code != want {
 			t.Errorf("%s with no certificate: %d", path, code)
 		}
@@ -138,12 +142,23 @@ func TestRotationFailsNoCall(t *testing.T) {
 	first, second := testcert.New(t), testcert.New(t)
 	first.Write(t, "tls.crt", "tls.key")
 	// Young connections make for handshakes all through the rotation.
-	r := start(t, withTLS, func(c *server.Config) { c.ConnectionAge = 200 * time.Millisecond }).connect(t, testcert.Trusting(first, second))
+	r := start(
+		t,
+		withTLS,
+		func(c *server.Config) { c.ConnectionAge = 200 * time.Millisecond },
+	).connect(
+		t,
+		testcert.Trusting(first, second),
+	)
 	underLoad(t, func() error { return r.callBoth(t) }, func() {
 		second.Write(t, "tls.crt", "next.key")
 		time.Sleep(1200 * time.Millisecond)
 		second.Write(t, "tls.crt", "tls.key")
-		eventually(t, "the new certificate is served", func() bool { return r.connect(t, testcert.Trusting(second)).callBoth(t) == nil })
+		eventually(
+			t,
+			"the new certificate is served",
+			func() bool { return r.connect(t, testcert.Trusting(second)).callBoth(t) == nil },
+		)
 	})
 }
 
@@ -151,9 +166,18 @@ func TestStoppingOneOfTwoReplicasFailsNoCall(t *testing.T) {
 	pause := func(c *server.Config) { c.ShutdownDelay = 100 * time.Millisecond }
 	leaving, staying := start(t, pause), start(t)
 	replicas := manual.NewBuilderWithScheme("replicas")
-	replicas.InitialState(resolver.State{Addresses: []resolver.Address{{Addr: leaving.GRPCAddr().String()}, {Addr: staying.GRPCAddr().String()}}})
-	conn, err := grpc.NewClient("replicas:///", grpc.WithResolvers(replicas), grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithNoProxy(), grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`))
+	replicas.InitialState(
+		resolver.State{
+			Addresses: []resolver.Address{{Addr: leaving.GRPCAddr().String()}, {Addr: staying.GRPCAddr().String()}},
+		},
+	)
+	conn, err := grpc.NewClient(
+		"replicas:///",
+		grpc.WithResolvers(replicas),
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithNoProxy(),
+		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,7 +187,11 @@ func TestStoppingOneOfTwoReplicasFailsNoCall(t *testing.T) {
 		return err
 	}, func() {
 		const series = `validatord_verdicts_total{kind="Labels",verdict="valid"}`
-		eventually(t, "both replicas serve", func() bool { return leaving.metric(t, series) > 0 && staying.metric(t, series) > 0 })
+		eventually(
+			t,
+			"both replicas serve",
+			func() bool { return leaving.metric(t, series) > 0 && staying.metric(t, series) > 0 },
+		)
 		leaving.stop()
 	})
 }

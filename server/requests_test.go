@@ -63,7 +63,8 @@ func TestBadRequestsOverRESTNameTheField(t *testing.T) {
 	} {
 		code, text := r.send(t.Context(), "/v1/"+test.path, strings.NewReader(test.body))
 		var failure struct{ Message string }
-		if json.Unmarshal([]byte(text), &failure) != nil || code != http.StatusBadRequest || !strings.HasPrefix(failure.Message, test.want) {
+		if json.Unmarshal([]byte(text), &failure) != nil || code != http.StatusBadRequest ||
+			!strings.HasPrefix(failure.Message, test.want) {
 			t.Errorf("%s %s: got %d %s, want %s", test.path, test.body, code, text, test.want)
 		}
 	}
@@ -72,17 +73,27 @@ func TestBadRequestsOverRESTNameTheField(t *testing.T) {
 func TestABadRequestOverGRPCHasDetails(t *testing.T) {
 	_, err := start(t).ValidateJob(t.Context(), new(validatordv1.ValidateJobRequest))
 	failure := status.Convert(err)
-	if detail, _ := failure.Details()[0].(*errdetails.BadRequest); failure.Code() != codes.InvalidArgument || detail.GetFieldViolations()[0].GetField() != "job" {
+	if detail, _ := failure.Details()[0].(*errdetails.BadRequest); failure.Code() != codes.InvalidArgument ||
+		detail.GetFieldViolations()[0].GetField() != "job" {
 		t.Error(failure)
 	}
 }
 
 func TestOptionsOverREST(t *testing.T) {
 	r, job := start(t), cases.Patched("SparkApplication", "spec: {extra: 1, driver: {memory: 1Gi}}")
-	if reply := r.post(t, "/v1/manifests:validate?unknown_fields=UNKNOWN_FIELDS_IGNORE&disable=pod&disable=spark.memory", job); bytes.Contains(reply, []byte("rule")) {
+	if reply := r.post(
+		t,
+		"/v1/manifests:validate?unknown_fields=UNKNOWN_FIELDS_IGNORE&disable=pod&disable=spark.memory",
+		job,
+	); bytes.Contains(
+		reply,
+		[]byte("rule"),
+	) {
 		t.Errorf("%s", reply)
 	}
-	body := `{"sparkApplication": ` + string(cases.Base("SparkApplication")) + `, "quotas": [{"spec": {"hard": {"pods": 4}}}]}`
+	body := `{"sparkApplication": ` + string(
+		cases.Base("SparkApplication"),
+	) + `, "quotas": [{"spec": {"hard": {"pods": 4}}}]}`
 	if reply := r.post(t, "/v1/jobs:validate", []byte(body)); !bytes.Contains(reply, []byte("quota.exceeded")) {
 		t.Errorf("%s", reply)
 	}
@@ -90,14 +101,19 @@ func TestOptionsOverREST(t *testing.T) {
 
 func TestOneBadItemFailsNothingElse(t *testing.T) {
 	r, reply := start(t), new(validatordv1.ValidateBatchResponse)
-	body := `{"items": [{"id": "a", "labels": {"labels": {"a": "b"}}}, {"id": "b", "labels": {"labels": {"a": null}}}, {"id": "c"},
-		{"id": "d", "provisioning": {"nodePool": ` + string(cases.Patched("NodePool", "spec: {wieght: 1}")) + `}}]}`
+	body := `{"items": [{"id": "a", "labels": {"labels": {"a": "b"}}},
+		{"id": "b", "labels": {"labels": {"a": null}}}, {"id": "c"},
+		{"id": "d", "provisioning": {"nodePool": ` + string(
+		cases.Patched("NodePool", "spec: {wieght: 1}"),
+	) + `}}]}`
 	if err := protojson.Unmarshal(r.post(t, "/v1/batch:validate", []byte(body)), reply); err != nil {
 		t.Fatal(err)
 	}
 	o := reply.GetOutcomes()
-	if reply.GetValid() || !o[0].GetLabels().GetValid() || o[1].GetId() != "b" || !strings.HasPrefix(o[1].GetStatus().GetMessage(), "labels.labels.a: ") ||
-		o[2].GetStatus().GetCode() != int32(codes.InvalidArgument) || o[3].GetProvisioning().GetViolations()[0].GetSuggestion() != "weight" {
+	if reply.GetValid() || !o[0].GetLabels().GetValid() || o[1].GetId() != "b" ||
+		!strings.HasPrefix(o[1].GetStatus().GetMessage(), "labels.labels.a: ") ||
+		o[2].GetStatus().GetCode() != int32(codes.InvalidArgument) ||
+		o[3].GetProvisioning().GetViolations()[0].GetSuggestion() != "weight" {
 		t.Error(reply)
 	}
 }
@@ -111,7 +127,9 @@ func TestStream(t *testing.T) {
 		items := []*validatordv1.Item{{Id: "empty"}, {Id: id, Request: &validatordv1.Item_Labels{Labels: oneLabel}}}
 		sendErr := stream.Send(&validatordv1.ValidateStreamRequest{Items: items})
 		reply, err := stream.Recv()
-		if o := reply.GetOutcomes(); errors.Join(sendErr, err) != nil || o[0].GetStatus() == nil || o[1].GetId() != id || !o[1].GetLabels().GetValid() {
+		if o := reply.GetOutcomes(); errors.Join(sendErr, err) != nil || o[0].GetStatus() == nil ||
+			o[1].GetId() != id ||
+			!o[1].GetLabels().GetValid() {
 			t.Fatal(reply, sendErr, err)
 		}
 	}
@@ -124,19 +142,27 @@ func TestStream(t *testing.T) {
 func TestHealthReflectionAndPlainRoutes(t *testing.T) {
 	r := start(t)
 	for path, want := range map[string]int{
-		"/healthz": 200, "/readyz": 200, "/openapi.json": 200, "/v1/rules?prefix=ray": 200, "/v1/labels:validate": 405, "/debug/pprof/": 404,
+		"/healthz": 200, "/readyz": 200, "/openapi.json": 200, "/v1/rules?prefix=ray": 200,
+		"/v1/labels:validate": 405, "/debug/pprof/": 404,
 	} {
 		if code, _ := r.send(t.Context(), path, nil); code != want {
 			t.Errorf("%s: %d", path, code)
 		}
 	}
-	if health, err := healthv1.NewHealthClient(r.conn).Check(t.Context(), nil); health.GetStatus() != healthv1.HealthCheckResponse_SERVING {
+	if health, err := healthv1.NewHealthClient(
+		r.conn,
+	).Check(
+		t.Context(),
+		nil,
+	); health.GetStatus() != healthv1.HealthCheckResponse_SERVING {
 		t.Error(health, err)
 	}
 	stream, err := reflectionv1.NewServerReflectionClient(r.conn).ServerReflectionInfo(t.Context())
 	if err == nil {
 		err = stream.Send(&reflectionv1.ServerReflectionRequest{
-			MessageRequest: &reflectionv1.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: "validatord.v1.ValidatorService"},
+			MessageRequest: &reflectionv1.ServerReflectionRequest_FileContainingSymbol{
+				FileContainingSymbol: "validatord.v1.ValidatorService",
+			},
 		})
 	}
 	if files, recvErr := stream.Recv(); len(files.GetFileDescriptorResponse().GetFileDescriptorProto()) < 10 {
@@ -175,15 +201,26 @@ func TestLogsAndTracesNameTheCallAndHoldNoContent(t *testing.T) {
 		c.Tracer = sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans)).Tracer("test")
 	})
 	const trace = "0af7651916cd43dd8448eb211c80319c"
-	ctx := metadata.AppendToOutgoingContext(t.Context(), "x-request-id", "mine", "traceparent", "00-"+trace+"-b7ad6b7169203331-01")
+	ctx := metadata.AppendToOutgoingContext(
+		t.Context(),
+		"x-request-id",
+		"mine",
+		"traceparent",
+		"00-"+trace+"-b7ad6b7169203331-01",
+	)
 	_, _ = r.ValidateLabels(ctx, &validatordv1.ValidateLabelsRequest{Disable: []string{"hush"}})
 	r.send(t.Context(), "/v1/labels:validate", strings.NewReader(`{"hush": 1}`))
 	r.post(t, "/v1/manifests:validate", []byte("{apiVersion: v1, kind: hush}"))
 	r.stop()
-	if text := log.String(); !strings.Contains(text, `"request_id":"mine"`) || !strings.Contains(text, trace) || strings.Contains(text, "hush") {
+	if text := log.String(); !strings.Contains(text, `"request_id":"mine"`) || !strings.Contains(text, trace) ||
+		strings.Contains(text, "hush") {
 		t.Error(text)
 	}
-	if ended := spans.Ended(); len(ended) != 3 || !slices.ContainsFunc(ended, func(s sdktrace.ReadOnlySpan) bool { return s.Parent().TraceID().String() == trace }) {
+	if ended := spans.Ended(); len(ended) != 3 ||
+		!slices.ContainsFunc(
+			ended,
+			func(s sdktrace.ReadOnlySpan) bool { return s.Parent().TraceID().String() == trace },
+		) {
 		t.Error(ended)
 	}
 }

@@ -123,7 +123,8 @@ func (b *budget) compare(field string, comparisons int) error {
 	}
 	b.comparisons += comparisons
 	if b.comparisons > b.limits.Comparisons && b.err == nil {
-		b.err = overLimit(field, "the request is over the limit of %d comparisons; send less at once", b.limits.Comparisons)
+		b.err = overLimit(field,
+			"the request is over the limit of %d comparisons; send less at once", b.limits.Comparisons)
 	}
 	if b.comparisons > smallComparisons {
 		b.becomeLarge()

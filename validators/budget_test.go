@@ -68,7 +68,17 @@ func (m multiplier) document() string {
 	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n"
 	switch m.IntN(6) {
 	case 0:
-		return m.oneOf("", "- ", "a: ") + m.oneOf("[", "{") + m.times(50_000, m.oneOf("a,", "[],", "a: b,", `""`, "!t "))
+		return m.oneOf(
+			"",
+			"- ",
+			"a: ",
+		) + m.oneOf(
+			"[",
+			"{",
+		) + m.times(
+			50_000,
+			m.oneOf("a,", "[],", "a: b,", `""`, "!t "),
+		)
 	case 1:
 		return "items:\n" + m.times(50_000, m.oneOf("-\n", "a%d:\n", "? a\n", "%TAG !a%d! b\n", "#\n"))
 	case 2:
@@ -108,7 +118,11 @@ func TestWorkAndRepliesStayWithinTheBudget(t *testing.T) {
 			}
 
 			expectBounded(t, v.ValidateLabels, &validatordv1.ValidateLabelsRequest{
-				Text: m.times(10_000, m.oneOf("k%d=v,", "!=!,", "k%d: v\n")), Format: validatordv1.LabelFormat(1 + m.IntN(3)),
+				Text: m.times(
+					10_000,
+					m.oneOf("k%d=v,", "!=!,", "k%d: v\n"),
+				),
+				Format: validatordv1.LabelFormat(1 + m.IntN(3)),
 			})
 			expectBounded(t, v.ValidateSelector, &validatordv1.ValidateSelectorRequest{
 				Dialect: validatordv1.Dialect_DIALECT_KUBERNETES, Expression: m.times(10_000, "k%d,") + "k",
@@ -124,17 +138,25 @@ func TestTheItemsOfABatchShareOneBudget(t *testing.T) {
 	v := validators.New(tight)
 	file := &validatordv1.ValidateManifestsRequest{Manifests: []byte("a: [" + strings.Repeat("x,", 1500) + "]")}
 	item := &validatordv1.Item{Request: &validatordv1.Item_Manifests{Manifests: file}}
-	if _, err := v.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}}); err != nil {
+	if _, err := v.ValidateBatch(
+		t.Context(),
+		&validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}},
+	); err != nil {
 		t.Error(err)
 	}
-	_, err := v.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item, item, item}})
+	_, err := v.ValidateBatch(
+		t.Context(),
+		&validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item, item, item}},
+	)
 	kindtest.ExpectRefusal(t, err, "", true)
 }
 
 func TestALongReplyKeepsEveryVerdictAndCountsWhatItLeavesOut(t *testing.T) {
 	const documents, mistakes = 150, 5
 	broken := cases.Patched("NodePool", "spec: {"+kindtest.Repeat(mistakes, "extra%d: 1,")+"}")
-	request := &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(slices.Repeat([][]byte{broken}, documents)...)}
+	request := &validatordv1.ValidateManifestsRequest{
+		Manifests: cases.Stream(slices.Repeat([][]byte{broken}, documents)...),
+	}
 	response, err := validators.New(validators.Limits{ReplyBytes: 80 << 10}).ValidateManifests(t.Context(), request)
 	if len(response.GetDocuments()) != documents || response.GetDocuments()[documents-1].GetOmitted() == 0 {
 		t.Fatal(len(response.GetDocuments()), err)
@@ -184,7 +206,10 @@ func TestOnlyACostlyRequestWaitsAndItEndsWithItsCaller(t *testing.T) {
 
 func TestBytesThatAreNotUTF8AreNeverSentBack(t *testing.T) {
 	v := kindtest.Validator
-	_, err := v.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{{Id: "\xff"}}})
+	_, err := v.ValidateBatch(
+		t.Context(),
+		&validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{{Id: "\xff"}}},
+	)
 	kindtest.ExpectRefusal(t, err, "items", false)
 	_, err = v.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: "a=\xff", Format: 1})
 	kindtest.ExpectRefusal(t, err, "text", false)
@@ -197,7 +222,10 @@ func TestBytesThatAreNotUTF8AreNeverSentBack(t *testing.T) {
 		Nodes: []*validatordv1.LabeledNode{{Name: "a"}},
 	})
 	sound(t, match, err)
-	match, err = v.MatchSelector(t.Context(), &validatordv1.MatchSelectorRequest{Nodes: []*validatordv1.LabeledNode{{Name: "\xff"}}})
+	match, err = v.MatchSelector(
+		t.Context(),
+		&validatordv1.MatchSelectorRequest{Nodes: []*validatordv1.LabeledNode{{Name: "\xff"}}},
+	)
 	sound(t, match, err)
 }
 

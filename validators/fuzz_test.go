@@ -34,7 +34,10 @@ func soundViolations(t *testing.T, valid bool, violations []*validatordv1.Violat
 		t.Fatalf("valid is %t, with %v", valid, violations)
 	}
 	for _, v := range violations {
-		if strings.ContainsFunc(v.GetMessage()+v.GetField()+v.GetSuggestion(), func(r rune) bool { return !strconv.IsPrint(r) }) {
+		if strings.ContainsFunc(
+			v.GetMessage()+v.GetField()+v.GetSuggestion(),
+			func(r rune) bool { return !strconv.IsPrint(r) },
+		) {
 			t.Fatalf("%q is not plain text", v)
 		}
 	}
@@ -53,7 +56,10 @@ func FuzzManifests(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: text, Placement: true})
+		response, err := kindtest.Validator.ValidateManifests(
+			t.Context(),
+			&validatordv1.ValidateManifestsRequest{Manifests: text, Placement: true},
+		)
 		sound(t, response, err)
 		for _, document := range response.GetDocuments() {
 			soundViolations(t, document.GetValid(), document.GetViolations())
@@ -68,9 +74,15 @@ func FuzzManifests(f *testing.F) {
 
 func FuzzSparkProperty(f *testing.F) {
 	for key, value := range map[string]string{
-		"spark.driver.extraJavaOptions": `-Da="b \" c" '-Xmx1g'`, "spark.local.dir": "/a,/b", "spark.ui.port": "7078", "spark.executorEnv.A": "b",
-		"spark.kubernetes.driver.volumes.persistentVolumeClaim.a.options.sizeLimit": "1", "spark.kubernetes.executor.secretKeyRef.A": "a:b",
-		"spark.executor.resource.gpu.amount": "1", "spark.kubernetes.executor.podNamePrefix": "a.b", "spark.dynamicAllocation.enabled": "true",
+		"spark.driver.extraJavaOptions": `-Da="b \" c" '-Xmx1g'`,
+		"spark.local.dir":               "/a,/b",
+		"spark.ui.port":                 "7078",
+		"spark.executorEnv.A":           "b",
+		"spark.kubernetes.driver.volumes.persistentVolumeClaim.a.options.sizeLimit": "1",
+		"spark.kubernetes.executor.secretKeyRef.A":                                  "a:b",
+		"spark.executor.resource.gpu.amount":                                        "1",
+		"spark.kubernetes.executor.podNamePrefix":                                   "a.b",
+		"spark.dynamicAllocation.enabled":                                           "true",
 	} {
 		f.Add(key, value)
 	}
@@ -93,7 +105,10 @@ func FuzzLabelsAndSelectors(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "")
 		for format := range validatordv1.LabelFormat(3) {
-			response, err := kindtest.Validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: text, Format: format + 1})
+			response, err := kindtest.Validator.ValidateLabels(
+				t.Context(),
+				&validatordv1.ValidateLabelsRequest{Text: text, Format: format + 1},
+			)
 			sound(t, response, err)
 			soundViolations(t, response.GetValid(), response.GetViolations())
 		}
@@ -127,7 +142,10 @@ func FuzzTypedItem(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		if item := new(validatordv1.Item); proto.Unmarshal(wire, item) == nil {
-			response, err := kindtest.Validator.ValidateBatch(t.Context(), &validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}})
+			response, err := kindtest.Validator.ValidateBatch(
+				t.Context(),
+				&validatordv1.ValidateBatchRequest{Items: []*validatordv1.Item{item}},
+			)
 			sound(t, response, err)
 		}
 	})

@@ -30,25 +30,38 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestWhatIsSkippedAndWhatIsANearMiss(t *testing.T) {
-	for text, want := range map[string]string{
-		"{apiVersion: v1, kind: Secret, data: {a: 1, a: 2}}":            "skipped",
-		"{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool}": "skipped",
-		"{apiVersion: kubeflow.org/v1, kind: MXJob}":                    "skipped",
-		"{apiVersion: kubeflow.org/v1, kind: MPIJob}":                   "skipped warning manifest.other-operator apiVersion",
-		"{apiVersion: kubeflow.org/v1alpha2, kind: MPIJob}":             "admission manifest.api-version apiVersion → kubeflow.org/v2beta1",
-		"{apiVersion: karpenter.k8s.aws/v1, kind: NodePool}":            "admission manifest.api-version apiVersion → karpenter.sh/v1",
-		"{apiVersion: v1, kind: NodePool}":                              "admission manifest.api-version apiVersion → karpenter.sh/v1",
-		"{apiVersion: kubeflow.org/v2beta1, kind: ＭＰＩＪｏｂ}":              "admission manifest.kind kind",
-		"{apiVersion: ｋｕｂｅｆｌｏｗ.org/v2beta1, kind: MPIJob}":              "admission manifest.api-version apiVersion → kubeflow.org/v2beta1",
-		"{apiVersion: v1, kind: Nodepool}":                              "admission manifest.kind kind → NodePool",
-		"{apiVersion: v1, kind: Node}":                                  "skipped",
-		"{kind: NodeClaim}":                                             "admission manifest.api-version apiVersion → karpenter.sh/v1",
-		"{apiVersion: karpenter.sh/v1beta1, kind: Nodepool}":            "admission manifest.kind kind → NodePool",
-		"{apiVersion: karpenter.sh/v1}":                                 "admission manifest.kind kind",
-		"{apiVersion: karpenter.sh/v1, kind: '${KIND}'}":                "admission manifest.template kind",
-		"[a]": "admission manifest.kind",
-		"{apiVersion: karpenter.sh/v1, kind: NodePoolList, items: [{metadata: {name: a}}]}": "admission schema.required spec",
+	for _, test := range []struct{ text, want string }{
+		{"{apiVersion: v1, kind: Secret, data: {a: 1, a: 2}}", "skipped"},
+		{"{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool}", "skipped"},
+		{"{apiVersion: kubeflow.org/v1, kind: MXJob}", "skipped"},
+		{"{apiVersion: kubeflow.org/v1, kind: MPIJob}", "skipped warning manifest.other-operator apiVersion"},
+		{
+			"{apiVersion: kubeflow.org/v1alpha2, kind: MPIJob}",
+			"admission manifest.api-version apiVersion → kubeflow.org/v2beta1",
+		},
+		{
+			"{apiVersion: karpenter.k8s.aws/v1, kind: NodePool}",
+			"admission manifest.api-version apiVersion → karpenter.sh/v1",
+		},
+		{"{apiVersion: v1, kind: NodePool}", "admission manifest.api-version apiVersion → karpenter.sh/v1"},
+		{"{apiVersion: kubeflow.org/v2beta1, kind: ＭＰＩＪｏｂ}", "admission manifest.kind kind"},
+		{
+			"{apiVersion: ｋｕｂｅｆｌｏｗ.org/v2beta1, kind: MPIJob}",
+			"admission manifest.api-version apiVersion → kubeflow.org/v2beta1",
+		},
+		{"{apiVersion: v1, kind: Nodepool}", "admission manifest.kind kind → NodePool"},
+		{"{apiVersion: v1, kind: Node}", "skipped"},
+		{"{kind: NodeClaim}", "admission manifest.api-version apiVersion → karpenter.sh/v1"},
+		{"{apiVersion: karpenter.sh/v1beta1, kind: Nodepool}", "admission manifest.kind kind → NodePool"},
+		{"{apiVersion: karpenter.sh/v1}", "admission manifest.kind kind"},
+		{"{apiVersion: karpenter.sh/v1, kind: '${KIND}'}", "admission manifest.template kind"},
+		{"[a]", "admission manifest.kind"},
+		{
+			"{apiVersion: karpenter.sh/v1, kind: NodePoolList, items: [{metadata: {name: a}}]}",
+			"admission schema.required spec",
+		},
 	} {
+		text, want := test.text, test.want
 		document := kindtest.Check(t, []byte(text)).GetDocuments()[0]
 		got := kindtest.Brief(document.GetViolations())
 		if document.GetSkipped() {
@@ -61,12 +74,21 @@ func TestWhatIsSkippedAndWhatIsANearMiss(t *testing.T) {
 }
 
 func TestABrokenDocumentHidesNoOther(t *testing.T) {
-	documents := kindtest.Check(t, []byte("a: [b"), []byte("# nothing"), cases.Patched("NodePool", "spec: {weight: 0}"), cases.Base("NodePool")).GetDocuments()
+	documents := kindtest.Check(
+		t,
+		[]byte("a: [b"),
+		[]byte("# nothing"),
+		cases.Patched("NodePool", "spec: {weight: 0}"),
+		cases.Base("NodePool"),
+	).GetDocuments()
 	var got []string
 	for _, document := range documents {
 		got = append(got, fmt.Sprint(document.GetLine(), kindtest.Brief(document.GetViolations())))
 	}
-	if want := "1 [admission manifest.syntax], 5 [admission schema.range spec.weight], 7 []"; strings.Join(got, ", ") != want {
+	if want := "1 [admission manifest.syntax], 5 [admission schema.range spec.weight], 7 []"; strings.Join(
+		got,
+		", ",
+	) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -77,7 +99,13 @@ func TestUnknownFieldsOption(t *testing.T) {
 		validatordv1.UnknownFields_UNKNOWN_FIELDS_WARN:   "warning schema.unknown-field spec.wieght → weight",
 		validatordv1.UnknownFields_UNKNOWN_FIELDS_IGNORE: "",
 	} {
-		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Patched("NodePool", "spec: {wieght: 1}"), UnknownFields: option})
+		response, err := kindtest.Validator.ValidateManifests(
+			t.Context(),
+			&validatordv1.ValidateManifestsRequest{
+				Manifests:     cases.Patched("NodePool", "spec: {wieght: 1}"),
+				UnknownFields: option,
+			},
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -92,8 +120,14 @@ func TestViolationsPastTheLimitAreCountedAndErrorsKept(t *testing.T) {
 	}
 	request := &validatordv1.ValidateLabelsRequest{Labels: labels}
 	first, _ := kindtest.Validator.ValidateLabels(t.Context(), request)
-	if first.GetValid() || len(first.GetViolations()) != 200 || first.GetOmitted() != 301 || first.GetViolations()[0].GetRule() != "ray.label.key" {
-		t.Fatalf("got %d violations, %d omitted, first %v", len(first.GetViolations()), first.GetOmitted(), first.GetViolations()[0])
+	if first.GetValid() || len(first.GetViolations()) != 200 || first.GetOmitted() != 301 ||
+		first.GetViolations()[0].GetRule() != "ray.label.key" {
+		t.Fatalf(
+			"got %d violations, %d omitted, first %v",
+			len(first.GetViolations()),
+			first.GetOmitted(),
+			first.GetViolations()[0],
+		)
 	}
 	if again, _ := kindtest.Validator.ValidateLabels(t.Context(), request); !proto.Equal(first, again) {
 		t.Error("the same request got another reply")
@@ -102,9 +136,17 @@ func TestViolationsPastTheLimitAreCountedAndErrorsKept(t *testing.T) {
 
 func TestRequestsWithNothingOrTooMuchToCheck(t *testing.T) {
 	small := validators.New(validators.Limits{Documents: 2, BatchItems: 2})
-	_, err := small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: []byte("---\n# nothing\n")})
+	_, err := small.ValidateManifests(
+		t.Context(),
+		&validatordv1.ValidateManifestsRequest{Manifests: []byte("---\n# nothing\n")},
+	)
 	kindtest.ExpectRefusal(t, err, "manifests", false)
-	_, err = small.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: cases.Stream(cases.Base("NodePool"), cases.Base("NodePool"), cases.Base("NodePool"))})
+	_, err = small.ValidateManifests(
+		t.Context(),
+		&validatordv1.ValidateManifestsRequest{
+			Manifests: cases.Stream(cases.Base("NodePool"), cases.Base("NodePool"), cases.Base("NodePool")),
+		},
+	)
 	kindtest.ExpectRefusal(t, err, "manifests", true)
 	_, err = small.ValidateJob(t.Context(), nil)
 	kindtest.ExpectRefusal(t, err, "job", false)
@@ -113,7 +155,12 @@ func TestRequestsWithNothingOrTooMuchToCheck(t *testing.T) {
 	_, err = small.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Text: "a=b"})
 	kindtest.ExpectRefusal(t, err, "format", false)
 
-	for _, text := range [][]byte{cases.Base("NodePool"), cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")), []byte("{apiVersion: v1, kind: ConfigMap}"), nil} {
+	for _, text := range [][]byte{
+		cases.Base("NodePool"),
+		cases.Stream(cases.Base("MPIJob"), cases.Base("MPIJob")),
+		[]byte("{apiVersion: v1, kind: ConfigMap}"),
+		nil,
+	} {
 		request := new(validatordv1.ValidateJobRequest)
 		cases.Set(request, "job", &validatordv1.Manifest{Text: string(text)})
 		_, err = small.ValidateJob(t.Context(), request)
@@ -124,7 +171,13 @@ func TestRequestsWithNothingOrTooMuchToCheck(t *testing.T) {
 func TestCancellationStopsWork(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := kindtest.Validator.ValidateManifests(ctx, &validatordv1.ValidateManifestsRequest{Manifests: cases.Base("NodePool")}); !errors.Is(err, context.Canceled) {
+	if _, err := kindtest.Validator.ValidateManifests(
+		ctx,
+		&validatordv1.ValidateManifestsRequest{Manifests: cases.Base("NodePool")},
+	); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		t.Error(err)
 	}
 }
@@ -134,7 +187,11 @@ func TestATypedRequestIsNotChanged(t *testing.T) {
 		job, _ := cases.Typed(kind, cases.Base(kind))
 		before, request := proto.Clone(job), new(validatordv1.ValidateJobRequest)
 		cases.Set(request, "job", job)
-		if response, err := kindtest.Validator.ValidateJob(t.Context(), request); err != nil || !response.GetValid() || !proto.Equal(job, before) {
+		if response, err := kindtest.Validator.ValidateJob(
+			t.Context(),
+			request,
+		); err != nil || !response.GetValid() ||
+			!proto.Equal(job, before) {
 			t.Errorf("%s: %v, %v, and now %v", kind, response, err, job)
 		}
 	}

@@ -83,8 +83,8 @@ func (o *object) schemaOptions() schema.Options {
 func (o *object) validate(previous meta.Object) kind.Facts {
 	var facts kind.Facts
 	if o.kind != nil {
-		// This is several times what the largest object that an API server stores would take.
-		o.report.Within(o.text.Bytes/2, manifest.LimitRule, func() { facts = o.applyRules(previous) })
+		// This bounds the memory for one object, and allows a few thousand roles or tens of thousands of containers.
+		o.report.Within(o.text.Bytes/3, manifest.LimitRule, func() { facts = o.applyRules(previous) })
 	}
 	return facts
 }

@@ -39,7 +39,7 @@ func (q quotas) of(job *object) []quota.Quota {
 
 // countQuotas charges a request's budget for comparing a job with quotas.
 func (v *Validator) countQuotas(quotas int, facts kind.Facts) error {
-	const comparisonsPerRole = 10
+	const comparisonsPerRole = 20
 	return v.budget.compare("quotas", quotas*len(facts.Roles)*comparisonsPerRole)
 }
 

@@ -28,14 +28,16 @@ func (v *Validator) readVersions(
 	options settings, field string, purpose kind.Purpose, given, stored proto.Message,
 ) (current, previous object, err error) {
 	if given == nil {
-		return current, previous, badRequest(field, "there is nothing to check; set one of the typed fields, or manifest")
+		return current, previous, badRequest(field,
+			"there is nothing to check; set one of the typed fields, or manifest")
 	}
 	current, err = v.read(options, field, given)
 	switch {
 	case err != nil, current.kind == nil:
 		return current, previous, err
 	case current.kind.Purpose != purpose:
-		return current, previous, badRequest(field, "a %s is not for this call; use ValidateManifests", current.kind.Name)
+		return current, previous, badRequest(field,
+			"a %s is not for this call; use ValidateManifests", current.kind.Name)
 	case stored == nil:
 		return current, previous, nil
 	}

@@ -48,7 +48,8 @@ func finish[Reply replyPart](v *Validator, reply Reply) (Reply, error) {
 		return none, err
 	}
 	if excess > 0 {
-		return none, overLimit("", "the reply would be over the limit of %d bytes; send less at once", v.limits.ReplyBytes)
+		return none, overLimit("",
+			"the reply would be over the limit of %d bytes; send less at once", v.limits.ReplyBytes)
 	}
 	return reply, nil
 }

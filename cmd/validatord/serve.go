@@ -45,7 +45,8 @@ func serveCommand() *cobra.Command {
 		"watch the cluster's ResourceQuotas, and have the webhook enforce them")
 	cmd.Flags().StringVar(&o.kubeconfig, "kubeconfig", "",
 		"cluster for --enforce-quotas (default the one that it runs in)")
-	o.logLevel = addChoice(cmd, "log-level", "", "least level to log; debug logs every call", "info", "debug", "warn", "error")
+	o.logLevel = addChoice(cmd, "log-level", "", "least level to log; debug logs every call",
+		"info", "debug", "warn", "error")
 	o.logFormat = addChoice(cmd, "log-format", "", "form of the log", "json", "text")
 	return cmd
 }

@@ -59,7 +59,12 @@ func costlyRequests(size int) []costly {
 		{"aliases with errors", validateFile, brokenAliases, "omitted"},
 		{"many documents of aliases", validateFile, fill(brokenAliases, 64<<10), overLimit},
 		{"valid aliases, to place", placement, pool + fill(validAliases, size/8), overLimit},
-		{"nested aliases", validateFile, "a: &a [x]\n" + strings.Repeat("b: &b [*a, *a]\na: &a [*b, *b]\n", 40), overLimit},
+		{
+			"nested aliases",
+			validateFile,
+			"a: &a [x]\n" + strings.Repeat("b: &b [*a, *a]\na: &a [*b, *b]\n", 40),
+			overLimit,
+		},
 		{"dense keys", validateFile, "items: {" + fill("a,", size) + "}", overLimit},
 		{"a dense list", validateFile, "[" + fill("a,", document) + "]", overLimit},
 		{"dense JSON", validateFile, "{" + fill(`"a":1,`, size) + `"a":1}`, overLimit},
@@ -67,8 +72,18 @@ func costlyRequests(size int) []costly {
 		{"deep JSON", validateFile, `{"a":` + fill("[", document), "manifest.limit"},
 		{"blanks and braces", validateFile, fill(" ", size/8) + fill("{\n", size/8), "manifest.limit"},
 		{"blank lines", validateFile, "apiVersion: v1\nkind: pod\n" + fill("\n", document), "manifest.kind"},
-		{"a long kind", validateFile, `{"kind":"` + fill("A", size/8) + `List","items":[` + fill("{},", 32<<10) + "{}]}", "kind"},
-		{"many bad documents", validateFile, fill("{apiVersion: karpenter.sh/v1, kind: NodePool, a: 1}\n---\n", size/4), "omitted"},
+		{
+			"a long kind",
+			validateFile,
+			`{"kind":"` + fill("A", size/8) + `List","items":[` + fill("{},", 32<<10) + "{}]}",
+			"kind",
+		},
+		{
+			"many bad documents",
+			validateFile,
+			fill("{apiVersion: karpenter.sh/v1, kind: NodePool, a: 1}\n---\n", size/4),
+			"omitted",
+		},
 		{"unknown fields", validateFile, pod + numbered(size/50, "  container#: 1\n"), "schema.unknown-field"},
 		{"many roles", "/v1/jobs:validate", `{"rayCluster":` + string(manyGroups) + "}", "roles"},
 		{"bad labels", "/v1/labels:validate", `{"labels":{` + numbered(size/16, `"!#":"!",`) + `"a":""}}`, "omitted"},
@@ -164,18 +179,31 @@ func TestLargeRealRequestsAreAnswered(t *testing.T) {
 	for name, file := range map[string]string{
 		"every kind": fill(kinds, 4<<20),
 		"a List":     "apiVersion: v1\nkind: List\nitems:\n" + fill(item, 4<<20),
-		"CSV":        "apiVersion: v1\nkind: ConfigMap\ndata:\n  a.csv: |\n" + fill("    "+strings.Repeat("1,", 99)+"\n", 1<<20),
+		"CSV": "apiVersion: v1\nkind: ConfigMap\ndata:\n  a.csv: |\n" +
+			fill("    "+strings.Repeat("1,", 99)+"\n", 1<<20),
 	} {
-		reply, err := service.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: []byte(file)})
+		reply, err := service.ValidateManifests(
+			t.Context(),
+			&validatordv1.ValidateManifestsRequest{Manifests: []byte(file)},
+		)
 		if !reply.GetValid() {
 			t.Errorf("%s: %.300v %v", name, reply.String(), err)
 		}
 	}
 
-	pool := cases.Patched("NodePool", "{metadata: {name: 'pool-#'}, spec: {template: {metadata: {labels: {team: 't#'}}}}}")
-	job := cases.Patched("SparkApplication", "{metadata: {name: 'job-#'}, spec: {executor: {nodeSelector: {team: 't#'}}}}")
+	pool := cases.Patched(
+		"NodePool",
+		"{metadata: {name: 'pool-#'}, spec: {template: {metadata: {labels: {team: 't#'}}}}}",
+	)
+	job := cases.Patched(
+		"SparkApplication",
+		"{metadata: {name: 'job-#'}, spec: {executor: {nodeSelector: {team: 't#'}}}}",
+	)
 	cluster := numbered(200, string(pool)+"\n") + numbered(1000, string(job)+"\n")
-	reply, err := service.ExplainPlacement(t.Context(), &validatordv1.ExplainPlacementRequest{Manifests: []byte(cluster)})
+	reply, err := service.ExplainPlacement(
+		t.Context(),
+		&validatordv1.ExplainPlacementRequest{Manifests: []byte(cluster)},
+	)
 	if len(reply.GetPlacements()) != 2000 {
 		t.Error(len(reply.GetPlacements()), err)
 	}

@@ -58,7 +58,10 @@ func FuzzSyntax(f *testing.F) {
 const key, value = "example.com/accelerator-type", "nvidia-a100"
 
 func TestAValidLabelAllocatesNothing(t *testing.T) {
-	if allocations := testing.AllocsPerRun(100, func() { _ = label.KeyFault(key) + ray.KeyFault(key) + label.ValueFault(value) }); allocations != 0 {
+	if allocations := testing.AllocsPerRun(
+		100,
+		func() { _ = label.KeyFault(key) + ray.KeyFault(key) + label.ValueFault(value) },
+	); allocations != 0 {
 		t.Error(allocations)
 	}
 }

@@ -87,8 +87,8 @@ func (n *Node) countItems() int {
 func (l Limits) mostNodes(chunk Chunk) int { return max(l.Bytes/6, len(chunk.Text)/5*2) }
 
 func (l Limits) tooDense(chunk Chunk) *Problem {
-	return problem(LimitRule, chunk.Line, 1, "the text is too dense: for its length, the limit is about %d keys and values",
-		l.mostNodes(chunk))
+	return problem(LimitRule, chunk.Line, 1,
+		"the text is too dense: for its length, the limit is about %d keys and values", l.mostNodes(chunk))
 }
 
 // stopped is the problem of a text whose meter ended the reading. The meter has the cause.

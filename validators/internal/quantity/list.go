@@ -46,7 +46,8 @@ func Merge(amounts []Amount, combine func(a, b Quantity) Quantity) List {
 
 // Get returns the amount of a resource, and whether the list has it.
 func (l List) Get(name string) (Quantity, bool) {
-	i, found := slices.BinarySearchFunc(l, name, func(a Amount, name string) int { return strings.Compare(a.Name, name) })
+	byName := func(a Amount, name string) int { return strings.Compare(a.Name, name) }
+	i, found := slices.BinarySearchFunc(l, name, byName)
 	if !found {
 		return Quantity{}, false
 	}

@@ -16,7 +16,11 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		ours, ok := quantity.Parse(text)
 		// With a longer exponent, Kubernetes' own parser may not come back.
-		if _, exponent, _ := strings.Cut(strings.ToLower(text), "e"); len(strings.TrimLeft(exponent, "+-")) > 1 || len(text) > 60 {
+		if _, exponent, _ := strings.Cut(
+			strings.ToLower(text),
+			"e",
+		); len(strings.TrimLeft(exponent, "+-")) > 1 ||
+			len(text) > 60 {
 			return
 		}
 		if theirs, err := resource.ParseQuantity(text); ok != (err == nil) || ours.Cmp(theirs) != 0 {

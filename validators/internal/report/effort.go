@@ -8,7 +8,7 @@ import "slices"
 const (
 	stepsPerPath = 6
 	// stepsPerDerived stands for the memory of a derived object. It counts only against its own report's limit.
-	stepsPerDerived = 256
+	stepsPerDerived = 128
 	// stepsPerBill is how many steps are gathered before the meter is told.
 	stepsPerBill = 4096
 )
