@@ -33,6 +33,17 @@ func TestPodUpdates(t *testing.T) {
 			"spec: {nodeSelector: {pool: cpu}}",
 			"admission workload.immutable spec.nodeSelector[pool]",
 		},
+		{
+			"spec: {initContainers: [{name: a, image: a}]}",
+			"spec: {initContainers: [{name: a, image: a, restartPolicy: Always}]}",
+			"admission workload.immutable spec.initContainers[0].restartPolicy",
+		},
+		{
+			"spec: {containers: [{name: a, image: a}]}",
+			"spec: {containers: [{name: a, image: a, restartPolicy: Always}]}",
+			"warning pod.dropped-field spec.containers[0].restartPolicy; " +
+				"warning workload.immutable spec.containers[0].restartPolicy",
+		},
 		{"{}", "spec: {schedulingGates: [{name: a}]}", "admission workload.immutable spec.schedulingGates[0]"},
 		{
 			"metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}",
