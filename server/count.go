@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -18,6 +19,7 @@ import (
 const maxProtoDepth = 300
 
 // valuesPerTypedItem is the count for an object in a list or a map of a typed object.
+// A typed object is no document, so this stands in for the limit on a document's list items.
 const valuesPerTypedItem = 3 * validators.ValuesPerItem
 
 // checkValues refuses a request with too many values, and has one with many wait for its turn.
@@ -40,13 +42,9 @@ func countProtobuf(data []byte, message protoreflect.MessageDescriptor, depth in
 	fields := message.Fields()
 	count := 0
 	for len(data) > 0 {
-		number, kind, length := protowire.ConsumeField(data)
+		number, content, length := nextField(data)
 		if length < 0 {
 			return 0, &validators.RequestError{Reason: "the request is not protobuf, or was cut off"}
-		}
-		var content []byte
-		if kind == protowire.BytesType {
-			content, _ = protowire.ConsumeBytes(data[tagLength(data):])
 		}
 		values, err := countField(content, fields.ByNumber(number), depth)
 		if err != nil {
@@ -57,38 +55,57 @@ func countProtobuf(data []byte, message protoreflect.MessageDescriptor, depth in
 	return count, nil
 }
 
-func tagLength(data []byte) int {
-	_, _, length := protowire.ConsumeTag(data)
-	return length
+// nextField returns a field's number, its content if it has any, and its whole length.
+// That is negative if it is broken.
+func nextField(data []byte) (number protowire.Number, content []byte, length int) {
+	number, kind, tagLength := protowire.ConsumeTag(data)
+	if tagLength < 0 || kind != protowire.BytesType {
+		number, _, length = protowire.ConsumeField(data)
+		return number, nil, length
+	}
+	content, length = protowire.ConsumeBytes(data[tagLength:])
+	if length < 0 {
+		return number, nil, length
+	}
+	return number, content, tagLength + length
 }
 
 // countField counts one field, or one item or entry of it, as a manifest's would be counted.
 func countField(content []byte, field protoreflect.FieldDescriptor, depth int) (int, error) {
 	const keyAndValue = 2
-	switch {
-	case field == nil, field.IsMap() && field.MapValue().Message() == nil:
+	if field == nil {
 		return keyAndValue, nil
-	case field.IsPacked():
-		return validators.ValuesPerItem * max(len(content), 1), nil
 	}
-	count, inner := keyAndValue, field.Message()
-	if field.IsList() || field.IsMap() {
-		count = validators.ValuesPerItem
-	}
-	// A typed object is no document, so this stands in for the limit on a document's list items.
-	if inner != nil && field.ParentFile().Package() != "validatord.v1" && count > keyAndValue {
-		count = valuesPerTypedItem
-	}
+	inner, isRepeated := field.Message(), field.Cardinality() == protoreflect.Repeated
+	count := keyAndValue
 	switch {
+	case inner == nil && !isRepeated:
+		return keyAndValue, nil
+	case inner == nil && field.IsPacked():
+		return validators.ValuesPerItem * max(len(content), 1), nil
 	case inner == nil:
-		return count, nil
-	case inner.Name() == "ValidateLabelsRequest":
+		return validators.ValuesPerItem, nil
+	case inner.FullName() == "validatord.v1.ValidateLabelsRequest":
 		// Batches of labels are the hot path, and their length tells enough.
 		const bytesPerValue = 4
-		return count + len(content)/bytesPerValue, nil
+		return keyAndValue + len(content)/bytesPerValue, nil
+	case !isRepeated && isOurs(field):
+	case !isRepeated:
+		count = validators.ValuesPerItem
+	case inner.IsMapEntry() && field.MapValue().Message() == nil:
+		return keyAndValue, nil
+	case isOurs(field):
+		count = validators.ValuesPerItem
+	default:
+		count = valuesPerTypedItem
 	}
 	nested, err := countProtobuf(content, inner, depth-1)
 	return count + nested, err
+}
+
+// isOurs reports whether a field is a request's own, and not one of an object in it.
+func isOurs(field protoreflect.FieldDescriptor) bool {
+	return strings.HasPrefix(string(field.FullName()), "validatord.v1.")
 }
 
 // countJSON counts the values in a body, up to any mistake in it. For a small count it may return more.

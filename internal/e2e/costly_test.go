@@ -53,7 +53,7 @@ func costlyRequests(size int) []costly {
 	validAliases := pod + "  containers: [{name: a, image: a, env: &v [" + numbered(200, "{name: E#},") + "]}" +
 		numbered(200, ",{name: c#, image: a, env: *v}") + "]\n---\n"
 	manyGroups := cases.Patched("RayCluster", "spec: {authOptions: {mode: token}, workerGroupSpecs: ["+
-		numbered(size/600, "{groupName: g#, template: {spec: {containers: [{name: a, image: a}]}}},")+"]}")
+		numbered(size/1400, "{groupName: g#, template: {spec: {containers: [{name: a, image: a}]}}},")+"]}")
 	return []costly{
 		{"usual jobs", validateFile, fill(string(cases.YAML(cases.Base("MPIJob")))+"---\n", size), `"valid":true`},
 		{"aliases with errors", validateFile, brokenAliases, "omitted"},

@@ -68,16 +68,18 @@ func (n *Node) countValues() int {
 	return count
 }
 
-// bytesPerItem sets how many list items a document may have.
+// bytesPerItem sets how many list items and objects a document may have. Each may become a large message.
 const bytesPerItem = 48
 
+// countItems counts the items of lists, and the objects that are not such items.
 func (n *Node) countItems() int {
 	count := 0
-	if n.Kind == List {
-		count = len(n.Children)
-	}
 	for i := range n.Children {
-		count += n.Children[i].countItems()
+		child := &n.Children[i]
+		if n.Kind == List || child.Kind == Object {
+			count++
+		}
+		count += child.countItems()
 	}
 	return count
 }

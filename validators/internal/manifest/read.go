@@ -116,7 +116,7 @@ func (l Limits) checkSize(object *Node) *Problem {
 	mostItems := l.Bytes / bytesPerItem
 	if int(object.size) > mostItems && object.countItems() > mostItems {
 		return problem(LimitRule, object.Line, object.Column,
-			"the object's lists hold more than the limit of %d items in all", mostItems)
+			"the object holds more than the limit of %d items of lists and inner objects", mostItems)
 	}
 	return nil
 }
