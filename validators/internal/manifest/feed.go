@@ -23,7 +23,7 @@ type yamlFeed struct {
 	// counted and given are offsets in the text. The library has read what is between them since the last count.
 	counted, given int
 	// nodes is about the most that the text up to counted can make.
-	nodes int
+	nodes, mostNodes int
 	// mayBeInFlow says that a bracket may be open now.
 	mayBeInFlow bool
 	// hadFlow and hadBlock say that a bracket may have been open since the last count, and that for a time none was.
@@ -40,14 +40,15 @@ const valuesPerYAMLNode = 3
 var errCutOff = errors.New("cut off at a limit")
 
 func (f *yamlFeed) newLoader() (*yaml.Loader, error) {
+	f.mostNodes = f.limits.mostNodes(f.chunk.Text)
 	return yaml.NewLoader(f, yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthFunc(f.deepen))))
 }
 
 func (f *yamlFeed) Read(buffer []byte) (int, error) {
 	f.count()
 	switch {
-	case f.nodes > f.limits.mostNodes(f.chunk):
-		f.problem = f.limits.tooDense(f.chunk)
+	case f.nodes > f.mostNodes:
+		f.problem = tooDense(f.chunk, f.mostNodes)
 		return 0, errCutOff
 	case !f.limits.expect(f.nodes * valuesPerYAMLNode):
 		f.problem = stopped(f.chunk)

@@ -21,7 +21,7 @@ type jsonParser struct {
 	limits  Limits
 	chunk   Chunk
 	// nodes counts those that have been built.
-	nodes int
+	nodes, mostNodes int
 	// open holds the children of the lists and objects that are being read.
 	open []Node
 	// offset, line and column are one position, which only moves forward.
@@ -41,7 +41,8 @@ func ParseJSON(chunk Chunk, limits Limits) ([]Node, *Problem) {
 	p.input.Reset()
 	p.input.WriteString(chunk.Text)
 	p.decoder.Reset(&p.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	p.limits, p.chunk, p.nodes, p.open = limits, chunk, 0, p.open[:0]
+	p.limits, p.chunk, p.open = limits, chunk, p.open[:0]
+	p.nodes, p.mostNodes = 0, limits.mostNodes(chunk.Text)
 	p.offset, p.line, p.column = 0, chunk.Line, 1
 	roots, problem := p.values()
 	return limits.metered(chunk, roots, problem)
@@ -74,8 +75,8 @@ func (p *jsonParser) count() *Problem {
 	switch {
 	case p.nodes%interval != 0:
 		return nil
-	case p.nodes > p.limits.mostNodes(p.chunk):
-		return p.limits.tooDense(p.chunk)
+	case p.nodes > p.mostNodes:
+		return tooDense(p.chunk, p.mostNodes)
 	case !p.limits.expect(p.nodes * valuesPerJSONNode):
 		return stopped(p.chunk)
 	}

@@ -84,13 +84,19 @@ func (n *Node) countItems() int {
 	return count
 }
 
-// mostNodes bounds what a parser builds. It grows with the text, so that a List of any length can be read:
-// real manifests take 3 bytes or more for each node that is counted.
-func (l Limits) mostNodes(chunk Chunk) int { return max(l.Bytes/6, len(chunk.Text)/5*2) }
+// mostNodes bounds what a parser builds. For what may be many objects it grows with the text, so that a List of
+// any length can be read: real manifests take 3 bytes or more for each node that is counted.
+func (l Limits) mostNodes(text string) int {
+	most := l.Bytes / 6
+	if len(text) > most && (len(text) > l.Bytes || mayBeList(text)) {
+		return max(most, len(text)/5*2)
+	}
+	return most
+}
 
-func (l Limits) tooDense(chunk Chunk) *Problem {
+func tooDense(chunk Chunk, mostNodes int) *Problem {
 	return problem(LimitRule, chunk.Line, 1,
-		"the text is too dense: for its length, the limit is about %d keys and values", l.mostNodes(chunk))
+		"the text is too dense: for its length, the limit is about %d keys and values", mostNodes)
 }
 
 // stopped is the problem of a text whose meter ended the reading. The meter has the cause.

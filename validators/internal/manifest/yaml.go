@@ -198,8 +198,8 @@ func (c *yamlConverter) membersToMerge(value Node) ([]Node, *Problem) {
 		}
 		// An alias shares its nodes, but a merge copies them.
 		c.nodes += len(source.Children)
-		if c.nodes > c.limits.mostNodes(c.chunk) {
-			return nil, c.limits.tooDense(c.chunk)
+		if c.nodes > c.mostNodes {
+			return nil, tooDense(c.chunk, c.mostNodes)
 		}
 		if !c.limits.spend(len(source.Children)) {
 			return nil, stopped(c.chunk)

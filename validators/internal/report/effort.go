@@ -7,6 +7,8 @@ import "slices"
 
 const (
 	stepsPerPath = 6
+	// stepsPerMessage is for putting a violation into words, and sorting it in.
+	stepsPerMessage = 16
 	// stepsPerDerived stands for the memory of a derived object. It counts only against its own report's limit.
 	stepsPerDerived = 128
 	// stepsPerBill is how many steps are gathered before the meter is told.

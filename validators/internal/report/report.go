@@ -119,6 +119,7 @@ func (r *Report) add(at Field, path Path, rule *Rule, suggestion, format string,
 		r.omitted++
 		return e.stage != noStage
 	}
+	r.exert(stepsPerMessage)
 	e.write(at, words)
 	if !byAll {
 		e.message += " (on Kubernetes " + refusing.String() + ")"
