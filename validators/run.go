@@ -78,8 +78,12 @@ func (r *Run) read(document *manifest.Document) object {
 
 // Check yields the verdict on each document of a chunk. It fails only at a limit.
 func (r *Run) Check(chunk Chunk) iter.Seq2[*validatordv1.Document, error] {
+	return r.check(r.documents(chunk))
+}
+
+func (r *Run) check(documents iter.Seq[manifest.Document]) iter.Seq2[*validatordv1.Document, error] {
 	return func(yield func(*validatordv1.Document, error) bool) {
-		for document := range r.documents(chunk) {
+		for document := range documents {
 			o := r.read(&document)
 			err := r.checkAcross(&o, o.validate(nil))
 			if !yield(o.verdict(), cmp.Or(r.validator.budget.Err(), err)) {

@@ -19,6 +19,8 @@ type checked struct {
 	documents []*validatordv1.Document
 	// isPartial says that its one document was skipped, because a tool completes it before it is applied.
 	isPartial bool
+	// masked returns the chunk with its secrets hidden.
+	masked func() string
 	// source is set for the text format, if there is a violation to show.
 	source sourceLines
 }
@@ -109,6 +111,8 @@ func checkAll(in *inputs, printer format, out *bufio.Writer, t *tally) {
 		if showsSource {
 			c.readSource()
 		}
+		// That function keeps the chunk's trees alive.
+		c.masked = nil
 		return c
 	}
 	for c := range inOrder(in.parts, work) {
@@ -133,13 +137,9 @@ func checkAll(in *inputs, printer format, out *bufio.Writer, t *tally) {
 
 func checkPart(p part) checked {
 	c := checked{part: p}
-	for document, err := range p.run.Check(p.chunk) {
-		if err != nil {
-			c.err = err
-			break
-		}
-		document.File = &c.file
-		c.documents = append(c.documents, document)
+	c.documents, c.masked, c.err = p.run.CheckAndMask(p.chunk)
+	for _, document := range c.documents {
+		document.File = &p.file
 		if p.renderedBy != "" {
 			dropFixes(document)
 		}

@@ -18,12 +18,12 @@ type sourceLines struct {
 	lines     []string
 }
 
-// readSource parses the chunk again to find its secrets, so it is best called beside the check, on all cores.
+// readSource keeps the lines of a chunk that has violations to show.
 func (c *checked) readSource() {
 	if !slices.ContainsFunc(c.documents, hasViolations) || !mayShow(c.chunk, c.documents) {
 		return
 	}
-	c.source = sourceLines{c.chunk.Line, c.documents, strings.Split(validators.Mask(c.chunk), "\n")}
+	c.source = sourceLines{c.chunk.Line, c.documents, strings.Split(c.masked(), "\n")}
 }
 
 // mayShow keeps back text that could not be read, unless its words say that it is of a kind that is checked.

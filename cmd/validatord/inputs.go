@@ -61,8 +61,6 @@ func (f *runFlags) open(cmd *cobra.Command, paths []string, placement bool) (*in
 
 // read finds the files that the arguments stand for, and opens those that hold manifests.
 func (f *runFlags) read(cmd *cobra.Command, paths []string) (*inputs, error) {
-	// Another core does this while the files are read.
-	go validators.Warm()
 	stderr := cmd.ErrOrStderr()
 	in := &inputs{flags: f, stderr: stderr, progress: newProgress(stderr), layout: layout.New()}
 	if err := in.list(paths); err != nil {

@@ -86,6 +86,7 @@ func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
 			in.fail(fmt.Errorf("%s: %w", s.file, s.err))
 		}
 		if o.output.value == "text" {
+			s.masked = func() string { return validators.Mask(s.chunk) }
 			s.readSource()
 			printer.add(s.checked)
 		}
