@@ -66,7 +66,7 @@ func costlyRequests(size int) []costly {
 			overLimit,
 		},
 		{"dense keys", validateFile, "items: {" + fill("a,", size) + "}", overLimit},
-		{"a dense list", validateFile, "[" + fill("a,", document) + "]", overLimit},
+		{"a dense list", validateFile, "[" + fill("a,", document) + "]", "too dense"},
 		{"dense JSON", validateFile, "{" + fill(`"a":1,`, size) + `"a":1}`, overLimit},
 		{"deep YAML", validateFile, fill("[", document), "manifest.limit"},
 		{"deep JSON", validateFile, `{"a":` + fill("[", document), "manifest.limit"},
