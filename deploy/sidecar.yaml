@@ -18,7 +18,7 @@ spec:
       initContainers:
         # With restartPolicy Always it is ready before the scheduler starts, and stops after it.
         - name: validatord
-          image: validatord:0.2.0
+          image: validatord:0.3.0
           restartPolicy: Always
           env:
             - {name: VALIDATORD_GRPC_ADDR, value: "unix:/run/validatord/grpc.sock"}

@@ -48,7 +48,21 @@ func (s *sourceLines) lineOf(i int, v *validatordv1.Violation) string {
 	if len(line) > maxSourceLine || !strings.ContainsFunc(line, unicode.IsLetter) {
 		return ""
 	}
+	if v.GetRule() == "schema.unknown-field" {
+		return withoutValue(line, int(v.GetColumn()))
+	}
 	return line
+}
+
+// withoutValue ends a line after the key at a column. Nothing says what an unknown field holds, so it may be a secret.
+func withoutValue(line string, column int) string {
+	characters := []rune(line)
+	start := min(max(column-1, 0), len(characters))
+	key, _, hasValue := strings.Cut(string(characters[start:]), ":")
+	if !hasValue {
+		return line
+	}
+	return string(characters[:start]) + key + ": …"
 }
 
 const (

@@ -37,6 +37,9 @@ type yamlFeed struct {
 // valuesPerYAMLNode is what a node of the library counts as while it is held, since it is three times our own.
 const valuesPerYAMLNode = 3
 
+// shortText is too little to matter, however dense it is. Its values are counted once it has been read.
+const shortText = 4 << 10
+
 var errCutOff = errors.New("cut off at a limit")
 
 func (f *yamlFeed) newLoader() (*yaml.Loader, error) {
@@ -45,7 +48,9 @@ func (f *yamlFeed) newLoader() (*yaml.Loader, error) {
 }
 
 func (f *yamlFeed) Read(buffer []byte) (int, error) {
-	f.count()
+	if len(f.chunk.Text) > shortText {
+		f.count()
+	}
 	switch {
 	case f.nodes > f.mostNodes:
 		f.problem = tooDense(f.chunk, f.mostNodes)

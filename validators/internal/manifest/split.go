@@ -107,7 +107,8 @@ func (s *splitter) split(data []byte, atEOF bool) (int, []byte, error) {
 
 // divides reports whether a new chunk starts at the start of a line.
 func (s *splitter) divides(before, after []byte) bool {
-	if s.first == '{' && bytes.HasPrefix(after, []byte("{")) {
+	// No JSON starts with two braces, but a template's lines do.
+	if s.first == '{' && bytes.HasPrefix(after, []byte("{")) && !bytes.HasPrefix(after, []byte("{{")) {
 		return bytes.HasSuffix(bytes.TrimRight(before, jsonSpace), []byte("}"))
 	}
 	return bytes.HasPrefix(after, []byte(separator))

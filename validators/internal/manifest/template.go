@@ -20,7 +20,7 @@ func (d *Document) PassOverPlaceholders(limits Limits) {
 	})
 	var only *Document
 	for document := range plain.Documents(limits) {
-		if only != nil || document.Problem != nil {
+		if only != nil || document.Problem != nil || document.Root.Kind != Object {
 			return
 		}
 		only = &document

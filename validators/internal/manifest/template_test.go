@@ -19,6 +19,7 @@ func TestATemplateIsNamedAndWithThatRuleOffTheRestIsChecked(t *testing.T) {
 		{text: head + "metadata: {name: ${NAME}}\n" + spec + "  priority: {{ .p }}", withRuleOff: policy},
 		{text: head + "metadata:\n  name: a\n  labels: {{ toYaml . | nindent 4 }}\n" + spec, withRuleOff: policy},
 		{text: "{{- if .Values.on }}\n" + head + "{{- end }}", skipped: true},
+		{text: "{{$a := 1}}\n{{$b := 2}}\n", skipped: true},
 		{text: "{{/*\nA comment.\n*/}}\n" + head, skipped: true},
 	} {
 		found := kindtest.Check(t, []byte(test.text)).GetDocuments()[0].GetViolations()

@@ -102,10 +102,12 @@ func (p Path) scope() secret.Scope {
 
 // isSecret reports whether the value at a path must not be shown.
 func (p Path) isSecret() bool {
-	// An argument may be the value of the option before it.
-	isArgument := len(p) > 1 && p[len(p)-1].Index >= 0 &&
-		slices.Contains([]string{"args", "command", "arguments"}, p[len(p)-2].Name)
-	return p.scope().IsSecret() || isArgument
+	// A command line can hold a password under any name, or under none.
+	isCommand := func(step Step) bool {
+		return slices.Contains([]string{"args", "command", "arguments", "entrypoint"}, step.Name) ||
+			strings.HasSuffix(step.Name, "avaOptions")
+	}
+	return p.scope().IsSecret() || slices.ContainsFunc(p, isCommand)
 }
 
 // IsVariable reports whether the field is one variable, with its name and value.

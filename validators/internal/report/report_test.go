@@ -98,6 +98,12 @@ func TestASecretIsInNeitherMessageNorSuggestion(t *testing.T) {
 	})
 }
 
+func TestACommandLineIsNotQuoted(t *testing.T) {
+	expect(t, Options{}, `LAUNCH test.error command: "***" is a string`, func(root Field) {
+		root.Child("command").Report(errorRule, "%q is a string", "mysql -pabc")
+	})
+}
+
 func TestNearest(t *testing.T) {
 	for word, want := range map[string]string{
 		"wihgt": "", "weihgt": "weight", "Node_Selector": "nodeSelector", "": "",

@@ -21,7 +21,6 @@ func TestAWrongTypeNamesItsCause(t *testing.T) {
 		"securityContext: [{runAsUser: 1}]":          "an object is needed, and it stands in a list",
 		container("args: [[a, b]]"):                  "a list inside the list",
 		container("args: [{echo a: b}]"):             "quote the whole item",
-		"priorityClassName: {CLASS}":                 `"{CLASS}" is an unexpanded placeholder`,
 		"priority: '010'":                            `"010" is a string; write a number`,
 	} {
 		violations := kindtest.Check(t, cases.Patched("PodSpec", patch)).GetDocuments()[0].GetViolations()
@@ -47,6 +46,19 @@ func TestASharedMessageHasOnlyTheFieldsOfTheKindsCRD(t *testing.T) {
 		t.Fatal(err)
 	}
 	kindtest.Expect(t, "typed", reply.GetViolations(), "admission schema.unknown-field POD.schedulingGroup")
+}
+
+func TestAFieldIsNotSentToAnotherSourceOfAVolume(t *testing.T) {
+	kindtest.ExpectAll(t, "PodSpec", []kindtest.Edit{{
+		"volumes: [{name: data, storageos: {volumeName: a, pool: b}}]",
+		"admission schema.unknown-field POD.volumes[0].storageos.pool",
+	}})
+}
+
+func TestANameInBracesIsAPlaceholder(t *testing.T) {
+	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: {IMAGE}}]}}"
+	found := kindtest.Check(t, []byte(pod)).GetDocuments()[0].GetViolations()
+	kindtest.Expect(t, pod, found, "admission manifest.template spec.containers[0].image")
 }
 
 func TestAStatusDrawsNothing(t *testing.T) {

@@ -93,7 +93,10 @@ func (b *binder) home(name string) (parent, []string) {
 	for distance := 1; distance <= maxMove; distance++ {
 		for up := min(distance, len(b.parents)-1); up >= 0; up-- {
 			ancestor := b.parents[len(b.parents)-1-up]
-			if path := ancestor.plan.find(name, distance-up); path != nil {
+			path := ancestor.plan.find(name, distance-up)
+			// An absent object beside this one is often its alternative, as another source of a volume is.
+			isInAbsentSibling := up > 0 && len(path) > 1 && ancestor.node.Get(path[0]) == nil
+			if path != nil && !isInAbsentSibling {
 				return ancestor, path
 			}
 		}

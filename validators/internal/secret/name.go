@@ -56,6 +56,8 @@ const (
 	root Scope = iota
 	open
 	variableName
+	// variableSource is a valueFrom, whose fields are references.
+	variableSource
 	// variables is a list of them, each with a name and a value.
 	variables
 	variable
@@ -70,14 +72,16 @@ func (s Scope) Enter(name string) Scope {
 		return variable
 	case s == variable && name == "name":
 		return variableName
-	case s >= variables && name != "valueFrom":
+	case s >= variables && name == "valueFrom":
+		return variableSource
+	case s >= variables:
 		return closed
 	case s == root && (name == "data" || name == "stringData"):
 		// A Secret that lost its separator runs into the next object.
 		return closed
 	}
 	switch name {
-	case "env", "httpHeaders":
+	case "env", "Env", "envs", "environment", "httpHeaders":
 		return variables
 	case "envVars", "env_vars", "userData", "kubectl.kubernetes.io/last-applied-configuration":
 		return closed
@@ -89,8 +93,8 @@ func (s Scope) Enter(name string) Scope {
 }
 
 // IsSecret reports whether a scalar in this scope is a secret.
-// One that stands in the place of a list of variables may hold a value too.
-func (s Scope) IsSecret() bool { return s >= variables }
+// One that stands in the place of a list of variables, or of a valueFrom, may hold a value too.
+func (s Scope) IsSecret() bool { return s >= variableSource }
 
 // Hides reports whether a text in this scope is a secret, or holds one. People write NAME=value as a variable's name.
 func (s Scope) Hides(text string) bool {
