@@ -72,8 +72,8 @@ func addDocumentLimits(flags *pflag.FlagSet, limits *validators.Limits) {
 		"size of one document, also with its aliases expanded")
 	addLimit(flags, &limits.Depth, "max-depth", "levels of lists and objects in one document")
 	addLimit(flags, &limits.Violations, "max-violations",
-		"violations listed for one object or label set; the rest are counted")
-	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps of matching or placement at once")
+		"errors and warnings listed for one object or set of labels; the rest are counted")
+	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps that matching or placement may take in one request or run")
 }
 
 func addKubernetesVersion(flags *pflag.FlagSet, version *string) {

@@ -19,12 +19,15 @@ var (
 )
 
 func (f githubFormat) add(c checked) {
+	if !c.hasViolations() {
+		return
+	}
+	file := githubProperty.Replace(display.Escape(filepath.ToSlash(repositoryPath(c.file))))
 	for _, document := range c.documents {
 		for _, v := range document.GetViolations() {
-			file := githubProperty.Replace(display.Escape(filepath.ToSlash(filepath.Clean(c.file))))
-			message := githubData.Replace(sentence(document, v))
+			a := c.annotate(document, v)
 			_, _ = fmt.Fprintf(f.out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n",
-				severityWord(v.GetSeverity()), file, v.GetLine(), v.GetColumn(), v.GetRule(), message)
+				severityWord(v.GetSeverity()), file, a.line, a.column, v.GetRule(), githubData.Replace(a.text))
 		}
 	}
 }

@@ -60,8 +60,9 @@ func (f *junitFormat) add(c checked) {
 	for _, document := range c.documents {
 		var lines []string
 		for _, v := range document.GetViolations() {
+			a := c.annotate(document, v)
 			lines = append(lines, fmt.Sprintf("%s:%d:%d: %s[%s]: %s",
-				file, v.GetLine(), v.GetColumn(), severityWord(v.GetSeverity()), v.GetRule(), sentence(document, v)))
+				file, a.line, a.column, severityWord(v.GetSeverity()), v.GetRule(), a.text))
 		}
 		findings := strings.Join(lines, "\n")
 		test := &junitCase{Name: f.uniqueName(file, document), Class: file, File: file, Line: document.GetLine()}

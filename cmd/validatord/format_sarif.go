@@ -27,12 +27,16 @@ type sarifFormat struct {
 const maxSARIFResults = 25_000
 
 func (f *sarifFormat) add(c checked) {
-	file := sarifArtifact{fileURI(c.file)}
+	if !c.hasViolations() {
+		return
+	}
+	file := sarifArtifact{fileURI(repositoryPath(c.file))}
 	for _, document := range c.documents {
 		for _, v := range document.GetViolations() {
+			a := c.annotate(document, v)
 			f.results = append(f.results, sarifResult{
-				RuleID: v.GetRule(), Level: severityWord(v.GetSeverity()), Message: plainText(sentence(document, v)),
-				Locations:    []sarifLocation{{sarifPlace{file, regionOf(v)}}},
+				RuleID: v.GetRule(), Level: severityWord(v.GetSeverity()), Message: plainText(a.text),
+				Locations:    []sarifLocation{{sarifPlace{file, regionOf(a, v.GetFix())}}},
 				Fingerprints: sarifFingerprints{f.fingerprint(file, document, v)},
 				Fixes:        fixesOf(file, v.GetFix()),
 			})
@@ -54,12 +58,11 @@ func (f *sarifFormat) fingerprint(
 }
 
 // regionOf covers what a fix would change, or else the one character that a violation points at.
-func regionOf(v *validatordv1.Violation) sarifRegion {
-	line, column := max(v.GetLine(), 1), max(v.GetColumn(), 1)
-	if fix := v.GetFix(); fix.GetLine() == line && fix.GetColumn() == column {
-		return regionInLine(line, column, fix.GetEndColumn())
+func regionOf(a annotation, fix *validatordv1.Fix) sarifRegion {
+	if fix.GetLine() == a.line && fix.GetColumn() == a.column {
+		return regionInLine(a.line, a.column, fix.GetEndColumn())
 	}
-	return regionInLine(line, column, column+1)
+	return regionInLine(a.line, a.column, a.column+1)
 }
 
 func regionInLine(line, column, endColumn int32) sarifRegion {
@@ -92,7 +95,7 @@ func plainText(text string) sarifText {
 }
 
 func fileURI(path string) string {
-	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
+	uri := url.URL{Path: filepath.ToSlash(path)}
 	if filepath.IsAbs(path) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}

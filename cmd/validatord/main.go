@@ -35,7 +35,8 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:           "validatord",
-		Short:         "Say whether a workload will be accepted, and whether it will then run",
+		Short:         "Say whether Kubernetes will accept a workload, and whether it will then run",
+		Example:       "  validatord check .\n  validatord place jobs/ pools/",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		Version:       currentVersion(),

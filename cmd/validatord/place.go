@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,9 @@ func placeCommand() *cobra.Command {
 		Use:   "place FILE|DIR|-...",
 		Short: "Say which NodePools and Nodes each job can run on, or why it would stay Pending",
 		Long: "Say which NodePools, Provisioners and Nodes each job can run on, or why it would stay Pending.\n\n" +
-			"EC2NodeClasses, DaemonSets and Kueue's flavors and queues in the input are taken into account.\n" +
+			"Give it the jobs, and the pools or nodes too: it asks no cluster. EC2NodeClasses, DaemonSets and\n" +
+			"Kueue's flavors and queues in the input are taken into account.\n" +
+			"A role is a group of a job's pods that are alike, such as its workers.\n" +
 			"Exit 0 if each role fits somewhere, 1 if one does not or a document is invalid,\n" +
 			"and 2 if something could not be read.",
 		Example: "  validatord place jobs/ pools/\n" +
@@ -79,8 +82,8 @@ func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
 	printer := textFormat{bufio.NewWriter(&violations), o.paletteFor(cmd.OutOrStdout())}
 	var entries []validators.Entry
 	for s := range inOrder(in.parts, sortPart) {
-		if bad, isFatal := errors.AsType[*validators.RequestError](s.err); isFatal {
-			return errors.New(bad.Reason)
+		if _, isFatal := errors.AsType[*validators.RequestError](s.err); isFatal {
+			return withoutField(s.err)
 		}
 		if s.err != nil {
 			in.fail(fmt.Errorf("%s: %w", s.file, s.err))
@@ -97,11 +100,9 @@ func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
 		// With a part of the cluster missing, any answer could be wrong.
 		return exit(exitFailed)
 	}
+	o.noteUnrendered(in)
 	response, err := in.run.Explain(cmd.Context(), entries, o.replyBytes())
-	if bad, ok := errors.AsType[*validators.RequestError](err); ok {
-		return errors.New(bad.Reason)
-	}
-	if err := errors.Join(err, printer.out.Flush()); err != nil {
+	if err := errors.Join(withoutField(err), printer.out.Flush()); err != nil {
 		return err
 	}
 	if err := o.print(cmd.OutOrStdout(), response, violations.String()); err != nil {
@@ -111,6 +112,15 @@ func (o *placeOptions) place(cmd *cobra.Command, paths []string) error {
 		return exit(exitInvalid)
 	}
 	return nil
+}
+
+// noteUnrendered tells of the jobs and pools that the answer may lack.
+func (o *placeOptions) noteUnrendered(in *inputs) {
+	t := tally{triedRender: o.render}
+	t.addFiles(in.files)
+	if t.unrenderedFiles > 0 {
+		in.note(fmt.Errorf("not rendered: %s", t.unrendered()))
+	}
 }
 
 // replyBytes bounds how many candidates are worked out in words.
@@ -127,6 +137,11 @@ func (o *placeOptions) print(to io.Writer, response *validatordv1.ExplainPlaceme
 		return errors.Join(printJSON(out, response), out.Flush())
 	}
 	page := placePage{out: out, palette: o.paletteFor(to), width: widthOf(to)}
+	if hasNoCandidate(response) {
+		page.printViolations(violations)
+		page.wrap("", 0, "There is no valid NodePool, Provisioner or Node to place jobs on.")
+		return out.Flush()
+	}
 	jobs := byJob(response.GetPlacements())
 	page.printTrouble(jobs)
 	if o.matrix {
@@ -138,4 +153,10 @@ func (o *placeOptions) print(to io.Writer, response *validatordv1.ExplainPlaceme
 	page.printViolations(violations)
 	page.printSummary(response)
 	return out.Flush()
+}
+
+// hasNoCandidate says that there are jobs, and nowhere to try them. A role lists a candidate if there is any.
+func hasNoCandidate(response *validatordv1.ExplainPlacementResponse) bool {
+	hasCandidate := func(role *validatordv1.Placement) bool { return len(role.GetCandidates()) > 0 }
+	return len(response.GetPlacements()) > 0 && !slices.ContainsFunc(response.GetPlacements(), hasCandidate)
 }

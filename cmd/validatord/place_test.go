@@ -50,3 +50,13 @@ func TestPlaceLeadsWithWhatFitsNowhereAndKeepsToTheWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestPlaceSaysWhatItsInputLacks(t *testing.T) {
+	enterRepository(t)
+	got := invoke(t, nil, "place", ".")
+	if got.code != exitInvalid || strings.Contains(got.stdout, "fits nowhere") {
+		t.Errorf("%+v", got)
+	}
+	expectText(t, got.stdout, "broken.yaml:", "There is no valid NodePool, Provisioner or Node to place jobs on.")
+	expectText(t, invoke(t, nil, "place", "chart").stderr, "not rendered: 2 files", "add --render")
+}

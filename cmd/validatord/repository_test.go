@@ -122,7 +122,8 @@ func TestSettingsApplyByPathAndFlagsWin(t *testing.T) {
 	expectErrors(t, "-n other repo", exitInvalid, "repo/pool.yaml")
 	expectErrors(t, "repo/lax/pool.yaml repo/old/pool.yaml", exitInvalid, "repo/old/pool.yaml")
 	for settings, want := range map[string]string{
-		"excludes: []": `.validatord.yaml: line 1: "excludes" is an unknown key`,
+		"excludes: []":           `.validatord.yaml: line 1: "excludes" is an unknown key`,
+		"exclude:\n- *.tpl.yaml": "put a glob that starts with * or { in quotes",
 		"overrides: [{paths: [none], disable: [nothing]}]": `yaml: disable: no rule is or starts with "nothing"`,
 		"kubernetes-version: 1.2":                          `yaml: kubernetes-version: "1.2" is not supported`,
 	} {
@@ -197,4 +198,10 @@ func TestRenderWithTheRealTools(t *testing.T) {
 	if sarif := invoke(t, nil, "check", "--render", "-o", "sarif", ".").stdout; strings.Contains(sarif, `"fixes"`) {
 		t.Error("a fix is offered for rendered text")
 	}
+}
+
+func TestARefusalNamesWhatTheUserWrote(t *testing.T) {
+	enterRepository(t)
+	expectText(t, expectErrors(t, "--kubernetes-version 1.2 .", exitFailed).stderr, `: --kubernetes-version: "1.2"`)
+	expectText(t, invoke(t, nil, "rules", "nothing").stderr, `validatord: no rule is or starts with "nothing"`)
 }

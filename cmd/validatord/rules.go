@@ -15,8 +15,9 @@ import (
 
 func rulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "rules [ID]",
+		Use:               "rules [ID|PREFIX]",
 		Short:             "List the rules, or those under a prefix, or explain one",
+		Example:           "  validatord rules spark\n  validatord rules spark.memory.format",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeRules,
 	}
@@ -27,7 +28,7 @@ func rulesCommand() *cobra.Command {
 		list, err := validators.New(validators.Limits{}).ListRules(cmd.Context(), request)
 		switch {
 		case err != nil:
-			return err
+			return withoutField(err)
 		case output.value == "json":
 			return printJSON(cmd.OutOrStdout(), list)
 		case list.GetRules()[0].GetId() == prefix:

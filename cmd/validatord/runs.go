@@ -63,8 +63,9 @@ func (f *runFlags) newValidator(limits validators.Limits) (*validators.Validator
 // checkSettings refuses an unknown rule or version before anything is read, even where no file would meet it.
 func (in *inputs) checkSettings() error {
 	validator := validators.New(in.flags.limits)
-	if _, err := validator.NewRun(in.flags.request(in.flags.settingsWith(new(config.Config), nil))); err != nil {
-		return err
+	_, err := validator.NewRun(in.flags.request(in.flags.settingsWith(new(config.Config), nil)))
+	if err != nil {
+		return fmt.Errorf("--%w", namingTheSetting(err))
 	}
 	for _, s := range in.scopes {
 		if s.config.File == "" {
@@ -73,11 +74,19 @@ func (in *inputs) checkSettings() error {
 		_, err := validator.NewRun(&validatordv1.ValidateManifestsRequest{
 			Disable: s.config.Rules(), Namespace: s.config.Namespace, KubernetesVersion: s.config.KubernetesVersion,
 		})
-		if bad, ok := errors.AsType[*validators.RequestError](err); ok {
-			return fmt.Errorf("%s: %s: %s", s.config.File, strings.ReplaceAll(bad.Field, "_", "-"), bad.Reason)
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.config.File, namingTheSetting(err))
 		}
 	}
 	return nil
+}
+
+// namingTheSetting spells the field of a refused request as its flag and its key are spelt.
+func namingTheSetting(err error) error {
+	if bad, ok := errors.AsType[*validators.RequestError](err); ok {
+		return fmt.Errorf("%s: %s", strings.ReplaceAll(bad.Field, "_", "-"), bad.Reason)
+	}
+	return err
 }
 
 // learn gives each file a run with its settings, and makes the first pass.

@@ -113,12 +113,7 @@ func (t tally) String() string {
 	line(len(t.skippedKinds), "Skipped kinds: %s", t.commonestKinds())
 	line(t.partial, "Skipped as partial: %s that Kustomize or another tool completes", count(t.partial, "object"))
 	line(t.otherFiles, "Other files: %d with no Kubernetes object to apply", t.otherFiles)
-	advice := "add --render to check what they make"
-	if t.triedRender {
-		advice = "render them yourself, and pipe the output to validatord check -"
-	}
-	line(t.unrenderedFiles, "Not rendered: %s of Helm charts or Kustomize patches; %s",
-		count(t.unrenderedFiles, "file"), advice)
+	line(t.unrenderedFiles, "Not rendered: %s", t.unrendered())
 	line(t.placeholders, "Placeholders: %d; if a script fills them in, add --disable %s",
 		t.placeholders, placeholderRule)
 	line(t.fixes, "Fixed: %s in %s", count(t.fixes, "mistake"), count(t.fixedFiles, "file"))
@@ -134,6 +129,14 @@ func (t tally) String() string {
 		text.WriteString("; some input could not be checked")
 	}
 	return text.String()
+}
+
+func (t tally) unrendered() string {
+	advice := "add --render to check what they make"
+	if t.triedRender {
+		advice = "render them yourself, and give validatord the output"
+	}
+	return count(t.unrenderedFiles, "file") + " of Helm charts or Kustomize patches; " + advice
 }
 
 // commonestKinds gives "12 Service, 8 ConfigMap, 2 Role and 5 more".

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
+	"github.com/validatord/validatord/validators"
 )
 
 var stageWords = map[validatordv1.Stage]string{
@@ -44,6 +46,14 @@ func sentence(document *validatordv1.Document, v *validatordv1.Violation) string
 		text += ". It " + stageWords[v.GetStage()]
 	}
 	return text
+}
+
+// withoutField leaves out the name of the API's field, which a command's user never wrote.
+func withoutField(err error) error {
+	if bad, ok := errors.AsType[*validators.RequestError](err); ok {
+		return errors.New(bad.Reason)
+	}
+	return err
 }
 
 func count(n int, noun string) string {

@@ -2,6 +2,6 @@ apiVersion: v2
 name: validatord
 description: Says whether a workload will be accepted, and whether it will then run
 type: application
-version: 0.2.0
-appVersion: 0.2.0
+version: 0.3.0
+appVersion: 0.3.0
 kubeVersion: ">=1.29.0-0"

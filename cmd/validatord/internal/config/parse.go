@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -21,10 +22,7 @@ type reader func(value *yaml.Node) error
 func (c *Config) parse(text []byte) error {
 	var documents []yaml.Node
 	if err := yaml.Load(text, &documents, yaml.WithAllDocuments()); err != nil {
-		if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
-			return fmt.Errorf("line %d: this is not YAML: %s", max(failure.Mark.Line, 1), failure.Message)
-		}
-		return err
+		return syntaxError(err, string(text))
 	}
 	if len(documents) > 1 {
 		return errors.New("the file holds more than one document; remove the --- between them")
@@ -39,6 +37,18 @@ func (c *Config) parse(text []byte) error {
 		"kubernetes-version": stringInto(&c.KubernetesVersion),
 		"overrides":          each(c.readOverride),
 	})
+}
+
+func syntaxError(err error, text string) error {
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return err
+	}
+	number, advice := max(failure.Mark.Line, 1), ""
+	if lines := strings.Split(text, "\n"); number <= len(lines) && strings.ContainsAny(lines[number-1], "*{") {
+		advice = "; put a glob that starts with * or { in quotes"
+	}
+	return fmt.Errorf("line %d: this is not YAML: %s%s", number, failure.Message, advice)
 }
 
 func (c *Config) readOverride(node *yaml.Node) error {

@@ -10,50 +10,32 @@ import (
 	"github.com/validatord/validatord/validators"
 )
 
-const contextLines = 3
-
 // Diff returns a unified diff of a file before and after its fixes, with asterisks in the place of secrets.
+// It has no lines of context, since any line may hold a secret that nothing marks as one.
 // A fix adds and removes no line, so the lines pair up. A diff of the masked texts could miss a change.
 func Diff(name string, before, after []byte) string {
 	oldLines, newLines := linesOf(before), linesOf(after)
-	var changed []int
+	var hunks strings.Builder
 	for i := range oldLines {
-		if oldLines[i].text != newLines[i].text {
-			changed = append(changed, i)
+		if oldLines[i].text == newLines[i].text {
+			continue
 		}
+		mark := ""
+		if i == 0 && bytes.HasPrefix(before, []byte(byteOrderMark)) {
+			mark = byteOrderMark
+		}
+		fmt.Fprintf(&hunks, "@@ -%[1]d +%[1]d @@\n-%[2]s%[3]s+%[2]s%[4]s", i+1, mark, oldLines[i], newLines[i])
 	}
-	if len(changed) == 0 {
+	if hunks.Len() == 0 {
 		return ""
 	}
-	if bytes.HasPrefix(before, []byte(byteOrderMark)) {
-		oldLines[0].mark, newLines[0].mark = byteOrderMark, byteOrderMark
-	}
-	var diff strings.Builder
-	fmt.Fprintf(&diff, "--- %[1]s\n+++ %[1]s\n", display.Escape(name))
-	for len(changed) > 0 {
-		// Changes whose contexts would meet share a hunk.
-		last := 0
-		for last+1 < len(changed) && changed[last+1]-changed[last] <= 2*contextLines+1 {
-			last++
-		}
-		start, end := max(changed[0]-contextLines, 0), min(changed[last]+contextLines+1, len(oldLines))
-		fmt.Fprintf(&diff, "@@ -%[1]d,%[2]d +%[1]d,%[2]d @@\n", start+1, end-start)
-		for i := start; i < end; i++ {
-			if oldLines[i].text == newLines[i].text {
-				diff.WriteString(" " + oldLines[i].String())
-			} else {
-				diff.WriteString("-" + oldLines[i].String() + "+" + newLines[i].String())
-			}
-		}
-		changed = changed[last+1:]
-	}
-	return diff.String()
+	return fmt.Sprintf("--- %[1]s\n+++ %[1]s\n%[2]s", display.Escape(name), hunks.String())
 }
 
 const byteOrderMark = "\ufeff"
 
 // line is a line with its end, as it is and as it may be shown.
-type line struct{ mark, text, masked string }
+type line struct{ text, masked string }
 
 func linesOf(file []byte) []line {
 	var lines []line
@@ -73,7 +55,7 @@ func (l line) String() string {
 	for i, cell := range cells {
 		cells[i] = display.Escape(cell)
 	}
-	shown := l.mark + strings.Join(cells, "\t")
+	shown := strings.Join(cells, "\t")
 	switch {
 	case strings.HasSuffix(l.text, "\r\n"):
 		return shown + "\r\n"

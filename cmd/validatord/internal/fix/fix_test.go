@@ -99,18 +99,14 @@ func TestAFixThatIsHeldBackIsNotCalledCertain(t *testing.T) {
 }
 
 func TestDiffShowsEachChangeAndNoSecret(t *testing.T) {
-	before := pod + "    env:\n    - {name: TOKEN, value: hunter2}\n    - {name: PIN, value: 7070}\n" +
-		"---\n{apiVersion: v1, kind: Secret, stringData: {a: hunter3}}"
+	before := "{apiVersion: v1, kind: Secret, stringData: {a: hunter2}}\n---\n" + pod +
+		"    # The login is admin, hunter3.\n    env:\n    - {name: PIN, value: 7070}"
 	want := `--- a\x1b.yaml
 +++ a\x1b.yaml
-@@ -7,6 +7,6 @@
-     image: a
-     env:
-     - {name: TOKEN, value: *******}
+@@ -12 +12 @@
 -    - {name: PIN, value: ****}
+\ No newline at end of file
 +    - {name: PIN, value: ******}
- ---
- {apiVersion: v1, kind: Secret, **********: {*: *******}}
 \ No newline at end of file
 `
 	if got := Diff("a\x1b.yaml", []byte(before), []byte(fixed(before))); got != want {
