@@ -56,6 +56,9 @@ func (v *Validator) ValidateLabels(
 	}
 	result := r.Finish(source)
 	response.Valid, response.Violations, response.Omitted = result.Valid, result.Violations, result.Omitted
+	if len(response.GetViolations()) == 0 && request.GetText() == "" {
+		return response, nil
+	}
 	return finish(v, response)
 }
 

@@ -18,7 +18,7 @@ func TestDenseTextIsRefusedWhileItIsParsed(t *testing.T) {
 		"tokens with no commas":    "- [" + strings.Repeat("[]", many),
 		"tags":                     "- [" + strings.Repeat("!t ", many),
 		"empty items":              strings.Repeat("-\n", many),
-		"directives":               strings.ReplaceAll(strings.ReplaceAll(keys(100), "k", "%TAG !"), ",", "! b\n"),
+		"directives":               strings.ReplaceAll(strings.ReplaceAll(keys(1000), "k", "%TAG !"), ",", "! b\n"),
 		"merges":                   strings.Repeat("<<: {", 15) + keys(1000) + strings.Repeat("}", 15),
 		"JSON":                     `{"a": [` + strings.Repeat("0,", many),
 		"a quote inside a comment": "a: [ #: \"\n" + strings.Repeat("a,", many) + "\"\"]",

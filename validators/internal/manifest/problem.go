@@ -19,7 +19,7 @@ var (
 	})
 	LimitRule = report.Declare(report.Rule{
 		ID: "manifest.limit", Stage: report.Admission,
-		Summary: "A document is within the limits on size, depth and list items, with its aliases expanded.",
+		Summary: "With its aliases expanded, a document is within the limits on size, depth, density and work.",
 		Remedy:  "Make it smaller, or raise --max-document-bytes or --max-depth.",
 		Example: "# file\nspec: &loop [*loop]",
 	})

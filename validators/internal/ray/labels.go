@@ -102,8 +102,10 @@ func ValidatePair(at report.Field, key, value string) {
 }
 
 func validateKey(at report.Field, key string) {
-	if fault := KeyFault(key); fault != "" {
-		at.Suggest(keyRule, label.MendKey(key), "key %q %s", key, fault)
+	// Ray takes each key that Kubernetes takes, unless a part of its prefix is longer than a name may be.
+	isPortable := len(key) <= label.Name.Max && label.KeyFault(key) == ""
+	if !isPortable && KeyFault(key) != "" {
+		at.Suggest(keyRule, label.MendKey(key), "key %q %s", key, KeyFault(key))
 		return
 	}
 	if len(key) > 3 && strings.EqualFold(key[:3], "ray") && !slices.Contains(ownKeys, key) {
@@ -112,7 +114,7 @@ func validateKey(at report.Field, key string) {
 			return
 		}
 	}
-	if prefix, _, prefixed := strings.Cut(key, "/"); prefixed {
+	if prefix, _, prefixed := strings.Cut(key, "/"); prefixed && !isPortable {
 		if fault := label.Subdomain.Fault(prefix); fault != "" {
 			at.Suggest(portableRule, label.MendKey(key),
 				"Ray takes %q, but Kubernetes would not: its prefix %s", key, fault)

@@ -13,6 +13,8 @@ const (
 	stepsPerDerived = 128
 	// stepsPerBill is how many steps are gathered before the meter is told.
 	stepsPerBill = 4096
+	// fewSteps take less time than telling the meter of them, as in each label set of a batch.
+	fewSteps = 32
 )
 
 // Meter counts the steps of all the objects of one request.

@@ -165,7 +165,9 @@ func (r *Report) trim() {
 
 // Finish returns the result, with positions if there is a source. The report and its fields are then dead.
 func (r *Report) Finish(source Locator) Result {
-	r.bill()
+	if r.effort.unbilled > fewSteps {
+		r.bill()
+	}
 	result := Result{Valid: !r.invalid}
 	if len(r.entries) > 0 {
 		r.trim()
