@@ -205,3 +205,22 @@ func TestARefusalNamesWhatTheUserWrote(t *testing.T) {
 	expectText(t, expectErrors(t, "--kubernetes-version 1.2 .", exitFailed).stderr, `: --kubernetes-version: "1.2"`)
 	expectText(t, invoke(t, nil, "rules", "nothing").stderr, `validatord: no rule is or starts with "nothing"`)
 }
+
+func TestAnImageThatKustomizeReplacesIsNoPlaceholder(t *testing.T) {
+	withImage := func(image string) string {
+		return manifest("Pod", "spec: {containers: [{name: a, image: '"+image+"'}]}")
+	}
+	testfiles.Enter(t, map[string]string{
+		"kustomization.yaml": "{resources: [a.yaml, b.yaml], images: [{name: <app>, newName: shop}]}",
+		"a.yaml":             withImage("<app>:1"),
+		"b.yaml":             withImage("<app>-proxy"),
+	})
+	got := expectErrors(t, ".", exitValid)
+	expectText(t, got.stdout, "b.yaml:", "2 documents checked: 0 invalid, 1 warning;",
+		"Placeholders: 1; if a script fills them in, add --disable pod.container.image-placeholder\n")
+}
+
+func TestAYttTemplateIsPartial(t *testing.T) {
+	testfiles.Enter(t, map[string]string{"pod.yaml": "apiVersion: v1\nkind: Pod\nmetadata: #@ data.values.metadata\n"})
+	expectText(t, expectErrors(t, ".", exitValid).stdout, "Skipped as partial: 1 object")
+}

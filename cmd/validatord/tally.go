@@ -21,6 +21,8 @@ type tally struct {
 	otherFiles, unrenderedFiles     int
 	warnings, placeholders, fixable int
 	fixes, fixedFiles               int
+	// placeholderRules are those that reported a placeholder.
+	placeholderRules []string
 
 	triedFix, triedRender bool
 	hasError              bool
@@ -54,13 +56,21 @@ func (t *tally) add(c checked) {
 			if !isError(v) {
 				t.warnings++
 			}
-			if v.GetRule() == placeholderRule {
-				t.placeholders++
+			if v.GetRule() == placeholderRule || v.GetRule() == layout.ImagePlaceholderRule {
+				t.addPlaceholder(v.GetRule())
 			}
 			if v.GetFix().GetCertain() && c.file != stdinName {
 				t.fixable++
 			}
 		}
+	}
+}
+
+func (t *tally) addPlaceholder(rule string) {
+	t.placeholders++
+	if !slices.Contains(t.placeholderRules, rule) {
+		t.placeholderRules = append(t.placeholderRules, rule)
+		slices.Sort(t.placeholderRules)
 	}
 }
 
@@ -115,7 +125,7 @@ func (t tally) String() string {
 	line(t.otherFiles, "Other files: %d with no Kubernetes object to apply", t.otherFiles)
 	line(t.unrenderedFiles, "Not rendered: %s", t.unrendered())
 	line(t.placeholders, "Placeholders: %d; if a script fills them in, add --disable %s",
-		t.placeholders, placeholderRule)
+		t.placeholders, strings.Join(t.placeholderRules, ","))
 	line(t.fixes, "Fixed: %s in %s", count(t.fixes, "mistake"), count(t.fixedFiles, "file"))
 	if !t.triedFix {
 		line(t.fixable, "Fixable: %s, with --fix", count(t.fixable, "mistake"))

@@ -167,6 +167,9 @@ func settingChanges(root *yaml.Node) []change {
 	for _, replicas := range field.Items(root, "replicas") {
 		changes = append(changes, changeAt(replicas, field.Path{"spec", "replicas"}))
 	}
+	for _, image := range field.Items(root, "images") {
+		changes = append(changes, imageChange(field.Text(image, "name")))
+	}
 	for _, variable := range field.Items(root, "vars") {
 		reference := "$(" + field.Text(variable, "name") + ")"
 		changes = append(changes, change{writes: func(object *yaml.Node, path field.Path) bool {
@@ -174,6 +177,17 @@ func settingChanges(root *yaml.Node) []change {
 		}})
 	}
 	return changes
+}
+
+// imageChange replaces each image of a name, whatever its tag or digest.
+func imageChange(name string) change {
+	return change{writes: func(object *yaml.Node, path field.Path) bool {
+		if name == "" || len(path) == 0 || path[len(path)-1] != "image" {
+			return false
+		}
+		rest, hasName := strings.CutPrefix(field.Text(object, path...), name)
+		return hasName && (rest == "" || rest[0] == ':' || rest[0] == '@')
+	}}
 }
 
 func labelChanges(labels *yaml.Node, inSelectors bool) []change {

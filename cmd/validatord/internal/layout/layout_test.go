@@ -57,6 +57,7 @@ patches: [{patch: '{kind: Deployment, spec: {template: {spec: {volumes: [{name: 
 		{"base.yaml", []string{noVolume}, nil},
 		{"loose.yaml", []string{noSelector}, []string{"spec.selector"}},
 		{"dispatcher.yaml", []string{noSelector}, []string{"spec.selector"}},
+		{"e2e/01-assert.yaml", []string{noSelector}, nil},
 		{"spare.yaml", []string{noSelector}, nil},
 		{"patches/size.yaml", []string{noSelector}, nil},
 		{"patches/size.yaml", []string{badReplicas}, []string{"spec.replicas"}},

@@ -14,10 +14,10 @@ import (
 )
 
 // ExcusePartial is for an object that is not applied as it stands, since a tool completes it. It drops from the verdict
-// the errors that the tool may mend. If no error is left, it marks the document as skipped and returns true.
+// what the tool may mend. If that takes away all its errors, it marks the document as skipped and returns true.
 // It is safe for concurrent use.
 func (l *Layout) ExcusePartial(file string, chunk validators.Chunk, verdict *validatordv1.Document) bool {
-	if verdict.GetValid() || verdict.GetKind() == "" || verdict.Omitted != nil {
+	if len(verdict.GetViolations()) == 0 || verdict.GetKind() == "" || verdict.Omitted != nil {
 		return false
 	}
 	isResource := l.kustomizations.UseOf(file) == kustomize.Resource
@@ -28,6 +28,10 @@ func (l *Layout) ExcusePartial(file string, chunk validators.Chunk, verdict *val
 	}
 	object := onlyObject(chunk)
 	if object == nil {
+		return false
+	}
+	if verdict.GetValid() {
+		l.excuseImages(file, object, verdict)
 		return false
 	}
 	isMissing := func(v *validatordv1.Violation) bool {
@@ -48,6 +52,16 @@ func (l *Layout) ExcusePartial(file string, chunk validators.Chunk, verdict *val
 	return true
 }
 
+// ImagePlaceholderRule warns of an image that is a placeholder.
+const ImagePlaceholderRule = "pod.container.image-placeholder"
+
+// excuseImages drops the warnings of images that a kustomization replaces.
+func (l *Layout) excuseImages(file string, object *yaml.Node, verdict *validatordv1.Document) {
+	verdict.Violations = slices.DeleteFunc(verdict.Violations, func(v *validatordv1.Violation) bool {
+		return v.GetRule() == ImagePlaceholderRule && l.kustomizations.Writes(file, object, field.Parse(v.GetField()))
+	})
+}
+
 func isError(v *validatordv1.Violation) bool {
 	return v.GetSeverity() == validatordv1.Severity_SEVERITY_ERROR
 }
@@ -62,16 +76,20 @@ func onlyObject(chunk validators.Chunk) *yaml.Node {
 }
 
 // isMarkedPartial looks for the names that Spark and Flink give the container in a pod template,
-// and for the annotation that keeps an object out of Kustomize's output.
+// the annotation that keeps an object out of Kustomize's output, and the comments that ytt puts values in the place of.
 func isMarkedPartial(text string) bool {
 	return containsAny(text, "spark-kubernetes-driver", "spark-kubernetes-executor", "flink-main-container",
-		"config.kubernetes.io/local-config")
+		"config.kubernetes.io/local-config", "#@ ", "#@overlay")
 }
 
-// hasPartialName reports whether a file is named as a patch, for kubectl patch perhaps, or as a pod template.
+// hasPartialName reports whether a file is named as a patch, for kubectl patch perhaps, as a pod template,
+// or as the fields that a test of kuttl or Chainsaw expects.
 func hasPartialName(file string) bool {
-	name := strings.ToLower(filepath.Base(filepath.Dir(file)) + "/" + filepath.Base(file))
-	return containsAny(strings.ReplaceAll(name, "dispatch", ""), "patch", "pod-template", "pod_template", "podtemplate")
+	base := strings.ToLower(filepath.Base(file))
+	name := strings.ToLower(filepath.Base(filepath.Dir(file))) + "/" + base
+	name = strings.ReplaceAll(name, "dispatch", "")
+	return containsAny(name, "patch", "pod-template", "pod_template", "podtemplate") ||
+		containsAny(base, "assert.", "assert-", "-errors.")
 }
 
 func containsAny(text string, words ...string) bool {

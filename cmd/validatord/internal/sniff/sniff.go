@@ -2,7 +2,10 @@
 // since a manifest that is broken must be recognised too.
 package sniff
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Manifest reports whether a document plainly means to be a Kubernetes object or a list of them: at its top level,
 // it has apiVersion or kind, and beside that the other one, or metadata, spec or items.
@@ -31,8 +34,8 @@ type keys struct{ apiVersion, kind, body bool }
 // note looks at the key that starts text, and returns whether enough have been seen.
 func (k *keys) note(text string) bool {
 	text = strings.TrimLeft(text, quotes)
-	k.apiVersion = k.apiVersion || startsKey(text, "apiVersion")
-	k.kind = k.kind || startsKey(text, "kind")
+	k.apiVersion = k.apiVersion || startsType(text, "apiVersion")
+	k.kind = k.kind || startsType(text, "kind")
 	k.body = k.body || startsKey(text, "metadata") || startsKey(text, "spec") || startsKey(text, "items")
 	return k.apiVersion && k.kind || k.body && (k.apiVersion || k.kind)
 }
@@ -40,6 +43,18 @@ func (k *keys) note(text string) bool {
 func startsKey(text, name string) bool {
 	rest, found := strings.CutPrefix(text, name)
 	return found && strings.HasPrefix(strings.TrimLeft(rest, quotes+" "), ":")
+}
+
+// startsType is startsKey, but not for a value that SOPS has encrypted, or for a kind of Google's APIs: "compute#disk".
+func startsType(text, name string) bool {
+	if !startsKey(text, name) {
+		return false
+	}
+	_, value, _ := strings.Cut(text, ":")
+	value = strings.TrimLeft(value, blanks+quotes)
+	afterWord := strings.TrimLeftFunc(value, unicode.IsLetter)
+	isGoogles := afterWord != value && strings.HasPrefix(afterWord, "#")
+	return !isGoogles && !strings.HasPrefix(value, "ENC[")
 }
 
 func cutLine(text string) (line, rest string) {

@@ -27,6 +27,7 @@ var manifests = map[string]string{
 	"JSON under a comment":   "// licence\n{\"kind\": \"Pod\", \"spec\": {}}",
 	"JSON with returns":      "{\r \"kind\": \"Pod\",\r \"spec\": {}\r}",
 	"JSON with curly quotes": "{“kind”: “Pod”, “spec”: {}}",
+	"comments":               "kind: # to do\nspec: {} # too\n",
 	"flow":                   "{apiVersion: v1, kind: Pod}",
 	"flow after a separator": "--- {apiVersion: v1, kind: Pod}",
 }
@@ -44,6 +45,8 @@ var others = map[string]string{
 	"JSON list":       "[\n  {\n    \"kind\": \"a\",\n    \"spec\": 1\n  }\n]",
 	"in a string":     `{"note": "a, \"kind\": 1, \"spec\": 2"}`,
 	"commented out":   "# apiVersion: v1\n# kind: Pod\n",
+	"Google's API":    `{"kind": "compute#diskList", "items": []}`,
+	"encrypted":       "apiVersion: ENC[AES256_GCM,data:a]\nkind: ENC[AES256_GCM,data:b]\nspec: {}\n",
 	"longer keys":     "kindness: 1\nspecial: 2\napiVersions: []\n",
 }
 
