@@ -73,7 +73,7 @@ func addDocumentLimits(flags *pflag.FlagSet, limits *validators.Limits) {
 	addLimit(flags, &limits.Depth, "max-depth", "levels of lists and objects in one document")
 	addLimit(flags, &limits.Violations, "max-violations",
 		"errors and warnings listed for one object or set of labels; the rest are counted")
-	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps that matching or placement may take in one request or run")
+	addLimit(flags, &limits.Comparisons, "max-comparisons", "steps that matching or placement may take")
 }
 
 func addKubernetesVersion(flags *pflag.FlagSet, version *string) {

@@ -38,7 +38,8 @@ type located interface {
 }
 
 func nameOf(object located) string {
-	return object.GetKind() + " " + strings.TrimPrefix(object.GetNamespace()+"/"+object.GetName(), "/")
+	name := strings.TrimPrefix(object.GetNamespace()+"/"+object.GetName(), "/")
+	return strings.TrimSpace(object.GetKind() + " " + name)
 }
 
 func (p placePage) heading(object located) string {
