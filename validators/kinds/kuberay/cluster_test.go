@@ -186,6 +186,7 @@ func TestContainers(t *testing.T) {
 	containers := func(list string) string {
 		return inSpec(worker("resources: {CPU: '1'}", template("containers: "+list)))
 	}
+	const order = "warning kuberay.container.order WORKER_RAY"
 	image := func(image string) string { return containers("[{name: ray, image: '" + image + "'}]") }
 	expectAll(t, "RayCluster", []kindtest.Edit{
 		{runs("command: [pip, install, pandas]"), ""},
@@ -196,6 +197,19 @@ func TestContainers(t *testing.T) {
 		{runs("command: [bash, /setup.sh, 'two words']"), ""},
 		{runs("command: ['echo up && tail -f /dev/null']"), command},
 		{runs("command: ['while :; do sleep 1; done']"), command},
+		{runs("command: ['sleep infinity & wait']"), command},
+		{runs("command: ['sleep 5 & wait']"), ""},
+		{runs("command: [sleep, 90m]"), command},
+		{runs("command: [sleep, 5m]"), ""},
+		{runs("command: [tail, --follow=name, /log]"), command},
+		{runs("command: ['while sleep 5; do date; done']"), command},
+		{runs("command: ['while sleep 5 && test ! -e /ready; do date; done']"), ""},
+		{runs("command: ['until false; do date; done']"), command},
+		{runs("command: ['until test -e /ready; do sleep 1; done']"), ""},
+		{runs("command: [/usr/sbin/sshd, -D]"), command},
+		{runs("command: [jupyter, lab, --no-browser]"), command},
+		{runs("command: [jupyter, lab, build]"), ""},
+		{runs("command: [python, -m, http.server]"), command},
 		{runs("command: [bash, -c, --], args: [pip install pandas]"), command},
 		{runs(`args: ["pip install pandas\n"]`), "warning kuberay.container.command WORKER_RAY.args"},
 		{image("mirror.example.com:5000/ray-ml:2.54.0.a1b2c3-py311-gpu"), ""},
@@ -204,6 +218,22 @@ func TestContainers(t *testing.T) {
 		{image("rayproject/ray-ml:2.53.0.a1b2c3"), "warning kuberay.container.ray-version WORKER_RAY.image"},
 		{containers("[{name: app, image: mine}, {name: ui, image: 'rayproject/ray:2.54.0', command: [ui]}]"), ""},
 		{containers("[{name: ray-worker, image: mine}, {name: ui, image: 'rayproject/ray:2.54.0'}]"), ""},
+		{containers("[{name: ray-logs, image: shipper}, {name: app, image: 'rayproject/ray:2.54.0'}]"), order},
+		{containers("[{name: logs, image: shipper}, {name: ray-worker, image: mine}]"), order},
+		{image("rayproject/ray:1.13.0"), "warning kuberay.container.ray-version WORKER_RAY.image"},
+	})
+}
+
+func TestReleasesInTheTagsOfOwnImages(t *testing.T) {
+	images := func(headImage, workerImage string) string {
+		running := func(image string) string { return template("containers: [{name: ray, image: '" + image + "'}]") }
+		return inSpec("headGroupSpec: {"+running(headImage)+"}", worker("resources: {CPU: '1'}", running(workerImage)))
+	}
+	expectAll(t, "RayCluster", []kindtest.Edit{
+		{images("ml/app:2.54.0", "ml/app:2.41.0-gpu"), "warning kuberay.container.ray-version WORKER_RAY.image"},
+		{images("ml/app:2.54.0", "ml/app:2.54.0-gpu"), ""},
+		{images("ml/app:2.54.0", "ml/other:2.41.0"), ""},
+		{images("ml/app:1.4.0", "ml/app:1.5.0"), ""},
 	})
 }
 

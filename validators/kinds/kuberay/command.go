@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -68,7 +67,7 @@ func (c *cluster) warnOfCommand(g *group) {
 	case err != nil:
 		at.Report(commandRule, "the operator joins command and args with spaces and adds \"&& … ray start\", "+
 			"which bash then cannot read; write plain steps, with no shell of their own and no line break at the end")
-	case slices.ContainsFunc(statements, neverEnds):
+	case scriptNeverEnds(statements):
 		at.Report(commandRule, "the operator runs this before \"ray start\", and it never ends; remove it")
 	case g.splitsScript():
 		at.Report(commandRule, "the operator joins command and args with spaces, so this shell gets only the first "+
@@ -105,63 +104,4 @@ func firstCall(statement *syntax.Stmt) []*syntax.Word {
 	default:
 		return nil
 	}
-}
-
-// neverEnds knows the usual ways to keep a container alive.
-func neverEnds(statement *syntax.Stmt) bool {
-	if statement.Background {
-		return false
-	}
-	switch command := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return neverEnds(command.X) || command.Op != syntax.OrStmt && neverEnds(command.Y)
-	case *syntax.WhileClause:
-		return loopsForEver(command)
-	case *syntax.CallExpr:
-		words, _ := literals(command.Args)
-		return waitsForEver(words)
-	default:
-		return false
-	}
-}
-
-func waitsForEver(words []string) bool {
-	if len(words) > 0 && words[0] == "exec" {
-		words = words[1:]
-	}
-	if len(words) < 2 {
-		return false
-	}
-	switch path.Base(words[0]) {
-	case "sleep":
-		return isLongSleep(words[1])
-	case "tail":
-		return slices.ContainsFunc(words, func(word string) bool { return word == "-f" || word == "-F" })
-	default:
-		return false
-	}
-}
-
-func isLongSleep(length string) bool {
-	if strings.HasSuffix(length, "h") || strings.HasSuffix(length, "d") {
-		return true
-	}
-	seconds, isNumber := parseNumber(strings.TrimSuffix(length, "s"))
-	return isNumber && seconds >= time.Hour.Seconds()
-}
-
-func loopsForEver(loop *syntax.WhileClause) bool {
-	if loop.Until || len(loop.Cond) != 1 {
-		return false
-	}
-	condition, _ := literals(firstCall(loop.Cond[0]))
-	if len(condition) != 1 || condition[0] != "true" && condition[0] != ":" {
-		return false
-	}
-	for node := range syntax.Preorder(loop) {
-		if word, isWord := node.(*syntax.Word); isWord && word.Lit() == "break" {
-			return false
-		}
-	}
-	return true
 }

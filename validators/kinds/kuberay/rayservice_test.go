@@ -103,6 +103,20 @@ func TestServeReplicas(t *testing.T) {
 			inSpec(serve(deploy("num_replicas: 3, ray_actor_options: {num_gpus: 0.6}"))),
 			count + "APP.deployments[0].num_replicas",
 		},
+		{
+			inSpec(serve(deploy("autoscaling_config: {min_replicas: 3}, ray_actor_options: {num_gpus: 1}"))),
+			count + "APP.deployments[0].autoscaling_config.min_replicas",
+		},
+		{inSpec(serve(deploy("autoscaling_config: {min_replicas: 1, max_replicas: 99}, ray_actor_options: {}"))), ""},
+		{
+			inSpec(serve(deploy("autoscaling_config: {min_replicas: 3, max_replicas: 2}"))),
+			"warning kuberay.serve.application APP.deployments[0].autoscaling_config.min_replicas",
+		},
+		{inSpec(serve(deploy("num_replicas: 3, max_replicas_per_node: 1, ray_actor_options: {}"))), ""},
+		{
+			inSpec(serve(deploy("num_replicas: 4, max_replicas_per_node: 1, ray_actor_options: {}"))),
+			count + "APP.deployments[0].num_replicas",
+		},
 		{inSpec(serve(deploy(twoGPUs, twoGPUs))), count + "spec.serveConfigV2.applications"},
 		{inSpec(serve(deploy("ray_actor_options: {accelerator_type: A100}"))), ""},
 		{inSpec(serve(deploy("ray_actor_options: {memory: 20000000000}"))), size + "ray_actor_options"},

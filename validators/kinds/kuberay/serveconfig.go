@@ -151,9 +151,14 @@ func (s *serveConfig) warnOfDeployment(at report.Field, deployment *manifest.Nod
 	} else {
 		warnOfRepeat(at.Child("name"), names, "a deployment named", name)
 	}
-	if fixedReplicas(deployment) > 0 && isGiven(autoscaling) {
+	if countOf(deployment.Get("num_replicas")) > 0 && isGiven(autoscaling) {
 		at.Child("num_replicas").Report(applicationRule,
 			"Serve refuses a fixed number beside autoscaling_config; remove this, or write auto")
+	}
+	least, most := countOf(autoscaling.Get("min_replicas")), countOf(autoscaling.Get("max_replicas"))
+	if least > most && most > 0 {
+		at.Child("autoscaling_config").Child("min_replicas").Report(applicationRule,
+			"Serve refuses a min_replicas above max_replicas, %d; change one of the two", most)
 	}
 	s.replicas.add(at, deployment)
 }

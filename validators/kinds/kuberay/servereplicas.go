@@ -20,9 +20,9 @@ var (
 	})
 	replicaCountRule = report.Declare(report.Rule{
 		ID: "kuberay.serve.replica-count",
-		Summary: "The cluster at its largest can hold all fixed replicas at once. " +
+		Summary: "The cluster at its largest can hold all fixed and minimum replicas at once. " +
 			"Otherwise the service is never ready.",
-		Remedy:  "Lower num_replicas, or let the cluster grow further.",
+		Remedy:  "Lower num_replicas or min_replicas, or let the cluster grow further.",
 		Example: serveExample + "deployments: [{name: Ranker, num_replicas: 3, ray_actor_options: {num_gpus: 1}}]}]'}",
 	})
 )
@@ -52,10 +52,19 @@ func numberOf(node *manifest.Node) (number float64, isNumber bool) {
 	return number, isNumber && !math.IsNaN(number)
 }
 
-// fixedReplicas returns 0 unless the deployment states its number.
-func fixedReplicas(deployment *manifest.Node) int64 {
-	count, _ := numberOf(deployment.Get("num_replicas"))
+// countOf returns 0 for what is not a number, such as auto.
+func countOf(node *manifest.Node) int64 {
+	count, _ := numberOf(node)
 	return int64(max(0, min(count, math.MaxInt32)))
+}
+
+// leastReplicas returns how many replicas a deployment must have, and the field that says so. It is 0 if none does.
+func leastReplicas(at report.Field, deployment *manifest.Node) (int64, report.Field) {
+	if count := countOf(deployment.Get("num_replicas")); count > 0 {
+		return count, at.Child("num_replicas")
+	}
+	least := deployment.Get("autoscaling_config").Get("min_replicas")
+	return countOf(least), at.Child("autoscaling_config").Child("min_replicas")
 }
 
 func amountsOf(mapping *manifest.Node) map[string]float64 {
@@ -72,9 +81,9 @@ func (d *replicaDemand) add(at report.Field, deployment *manifest.Node) {
 	switch {
 	case d.nodes == nil || d.steps > maxDemandSteps:
 	case len(bundles) > 0:
-		d.addBundles(at.Child("placement_group_bundles"), bundles, deployment)
+		d.addBundles(at, bundles, deployment)
 	case isGiven(actor):
-		d.addActor(at, actorRequest(at.Child("ray_actor_options"), actor), fixedReplicas(deployment))
+		d.addActor(at, actorRequest(at.Child("ray_actor_options"), actor), deployment)
 	}
 }
 
@@ -106,22 +115,36 @@ func actorRequest(at report.Field, actor *manifest.Node) demand.Request {
 	return demand.NewRequest(resources, selector)
 }
 
-func (d *replicaDemand) addActor(at report.Field, request demand.Request, count int64) {
+func (d *replicaDemand) addActor(at report.Field, request demand.Request, deployment *manifest.Node) {
 	d.steps += request.Steps(d.nodes)
 	if d.steps > maxDemandSteps {
 		return
 	}
-	switch most := request.Capacity(d.nodes); {
+	count, countAt := leastReplicas(at, deployment)
+	switch most := d.capacity(request, countOf(deployment.Get("max_replicas_per_node"))); {
 	case request.Fit(d.nodes) == demand.No:
 		at.Child("ray_actor_options").Report(replicaSizeRule,
 			"no replica ever starts: each %s", request.Explain(d.nodes))
 	case count == 0 || d.isScaled:
 	case count > most:
-		at.Child("num_replicas").Report(replicaCountRule,
+		countAt.Report(replicaCountRule,
 			"the cluster at its largest holds %d of these replicas, not %d; lower this, or add workers", most, count)
 	default:
 		d.fixed = append(d.fixed, demand.Shape{Request: request, Count: count})
 	}
+}
+
+// capacity returns how many replicas the cluster can hold. perNode is 0 if the deployment sets no such limit.
+func (d *replicaDemand) capacity(request demand.Request, perNode int64) int64 {
+	if perNode == 0 {
+		return request.Capacity(d.nodes)
+	}
+	var total int64
+	for i, group := range d.nodes {
+		allowed := min(group.Count, math.MaxInt32) * perNode
+		total += min(request.Capacity(d.nodes[i:i+1]), allowed, math.MaxInt32)
+	}
+	return total
 }
 
 func (d *replicaDemand) addBundles(at report.Field, bundles []manifest.Node, deployment *manifest.Node) {
@@ -131,10 +154,10 @@ func (d *replicaDemand) addBundles(at report.Field, bundles []manifest.Node, dep
 	}
 	verdict := d.place(shapes, deployment.Get("placement_group_strategy").Str())
 	if verdict.Answer == demand.No {
-		at.Report(replicaSizeRule, "no replica ever starts: %s", verdict.Reason)
+		at.Child("placement_group_bundles").Report(replicaSizeRule, "no replica ever starts: %s", verdict.Reason)
 		return
 	}
-	if count := fixedReplicas(deployment); count > 0 && !d.isScaled {
+	if count, _ := leastReplicas(at, deployment); count > 0 && !d.isScaled {
 		for _, shape := range shapes {
 			shape.Count = count
 			d.fixed = append(d.fixed, shape)
@@ -152,6 +175,6 @@ func (d *replicaDemand) place(shapes []demand.Shape, strategy string) demand.Ver
 func (d *replicaDemand) warnOfTotal(at report.Field) {
 	if len(d.fixed) > 0 && d.place(d.fixed, demand.Pack).Answer == demand.No {
 		at.Report(replicaCountRule,
-			"the cluster at its largest cannot hold all the fixed replicas at once; lower num_replicas, or add workers")
+			"the cluster at its largest cannot hold all these replicas at once; lower their numbers, or add workers")
 	}
 }
