@@ -55,7 +55,7 @@ func (n *nodes) advise() {
 		return
 	}
 	all := n.withLabels()
-	if !n.isOnAWS(all) {
+	if !n.isOnAWS(all) && !n.namesTypeOfAWS() {
 		return
 	}
 	table := n.table.OrBuiltIn()
@@ -68,6 +68,7 @@ func (n *nodes) advise() {
 		n.warnOfNoType(conditions, emptiedBy)
 		return
 	}
+	n.warnOfWindows(conditions, &types)
 	n.warnOfVariety(&types)
 	n.warnOfSmallLimits(types)
 }
@@ -81,6 +82,14 @@ func (n *nodes) withLabels() []requirement.Requirement {
 func (d dialect) isOnAWS(requirements []requirement.Requirement) bool {
 	isOfAWS := func(r requirement.Requirement) bool { return strings.HasPrefix(r.Key, awsPrefix) }
 	return d.aws || d.kind == provisioner && slices.ContainsFunc(requirements, isOfAWS)
+}
+
+// namesTypeOfAWS reports whether a Provisioner shows its cloud by an instance type that it lists.
+func (n *nodes) namesTypeOfAWS() bool {
+	isKnown := func(name string) bool { return n.table.OrBuiltIn().Has(instance.TypeKey, name) }
+	return n.kind == provisioner && slices.ContainsFunc(n.requirements, func(r requirement.Requirement) bool {
+		return r.Key == instance.TypeKey && slices.ContainsFunc(r.Values, isKnown)
+	})
 }
 
 // warnOfConflicts reports what no node can meet together, and returns whether there is any.
@@ -112,15 +121,33 @@ func (n *nodes) warnOfMinValues(i, count int, which string) {
 		"minValues is %d, and only %d distinct values %s, so no node is launched", n.minValues[i], count, which)
 }
 
+// sourceOf returns the first requirement or label that a condition was made from.
+func (n *nodes) sourceOf(condition *requirement.Condition) report.Field {
+	i := condition.Sources[0]
+	if i < len(n.requirements) {
+		return n.requirementsAt.Index(i)
+	}
+	return n.labelsAt.Key(slices.Sorted(maps.Keys(n.labels))[i-len(n.requirements)])
+}
+
+// warnOfWindows reports nodes that must run Windows, on instance types that cannot.
+func (n *nodes) warnOfWindows(conditions requirement.Conditions, types *instance.Set) {
+	system, _ := conditions.Get(placement.OSKey)
+	if system.Has("linux") || !system.Has("windows") {
+		return
+	}
+	amd64 := n.table.OrBuiltIn().Meeting(requirement.Condition{
+		Key: instance.ArchKey, Set: requirement.NewSet(requirement.In, []string{"amd64"}),
+	})
+	if !types.Overlaps(&amd64) {
+		n.sourceOf(&system).Report(noTypeRule,
+			"Windows runs only on amd64, and the allowed instance types are all arm64, so no node is launched")
+	}
+}
+
 // warnOfNoType names the condition that rules out the last instance type, and one that it clashes with.
 func (n *nodes) warnOfNoType(conditions requirement.Conditions, last *requirement.Condition) {
-	at := n.labelsAt
-	if i := last.Sources[0]; i < len(n.requirements) {
-		at = n.requirementsAt.Index(i)
-	} else {
-		at = at.Key(slices.Sorted(maps.Keys(n.labels))[i-len(n.requirements)])
-	}
-	table := n.table.OrBuiltIn()
+	at, table := n.sourceOf(last), n.table.OrBuiltIn()
 	own := table.Meeting(*last)
 	if own.Empty() {
 		at.Report(noTypeRule, "no known instance type has %s, so no node is launched", last)

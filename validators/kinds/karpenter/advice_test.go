@@ -57,12 +57,27 @@ func TestPoolsThatNoInstanceTypeMeets(t *testing.T) {
 	kindtest.ExpectAll(t, "NodePool", []kindtest.Edit{
 		{requiring("kubernetes.io/arch In amd64", "aws/family In m7g"), none + first},
 		{requiring("aws/cpu In 3"), none + first},
+		{requiring("kubernetes.io/os In windows", "aws/family In m7g"), none + first},
+		{requiring("kubernetes.io/os In windows", "aws/family In m7g m7i"), ""},
+		{requiring("kubernetes.io/os In windows linux", "aws/family In m7g"), ""},
 		{requiring("aws/family In g99", "aws/cpu In 3"), ""},
 		{
 			"spec: {template: {metadata: {labels: {karpenter.k8s.aws/instance-size: 10xlarge}}}}",
 			none + " spec.template.metadata.labels[karpenter.k8s.aws/instance-size]",
 		},
 		{node(varied), "warning karpenter.requirement.min-values" + first + ".minValues"},
+	})
+}
+
+func TestAProvisionerShowsItsCloudByTheTypesThatItNames(t *testing.T) {
+	onAMD64 := func(name string) string {
+		return "spec: {requirements: [{key: node.kubernetes.io/instance-type, operator: In, values: [" + name + "]}, " +
+			"{key: kubernetes.io/arch, operator: In, values: [amd64]}]}"
+	}
+	kindtest.ExpectAll(t, "Provisioner", []kindtest.Edit{
+		{onAMD64("m6g.large"), "warning karpenter.no-instance-type spec.requirements[0]"},
+		{onAMD64("m6i.large"), ""},
+		{onAMD64("Standard_D2ps_v5"), ""},
 	})
 }
 
