@@ -1,9 +1,12 @@
 package apps
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/proto"
 
 	kubev1 "github.com/validatord/validatord/gen/validatord/kube/v1"
+	"github.com/validatord/validatord/validators/internal/kubeversion"
 	"github.com/validatord/validatord/validators/internal/meta"
 	"github.com/validatord/validatord/validators/internal/report"
 )
@@ -24,6 +27,27 @@ func ReportChange(at report.Field) {
 // ValidateUnchanged reports each field in which the two differ.
 func ValidateUnchanged[M proto.Message](at report.Field, stored, changed M) {
 	meta.Changed(at, stored, changed, ReportChange)
+}
+
+// SetAsideImageVolumes reports the first image volumes of a pod whose spec cannot change, in the releases that keep
+// them. It then removes them and their mounts from the changed spec, as the other releases do before they compare.
+func SetAsideImageVolumes(at report.Field, stored, changed *kubev1.PodSpec) {
+	isImage := func(volume *kubev1.Volume) bool { return volume.GetImage() != nil }
+	if slices.ContainsFunc(stored.GetVolumes(), isImage) || !slices.ContainsFunc(changed.GetVolumes(), isImage) {
+		return
+	}
+	ReportChange(at.Child("volumes").OnlyIn(kubeversion.ImageVolumes))
+	names := map[string]bool{}
+	for _, volume := range changed.GetVolumes() {
+		if isImage(volume) {
+			names[volume.GetName()] = true
+		}
+	}
+	changed.Volumes = slices.DeleteFunc(changed.Volumes, isImage)
+	isOfImage := func(mount *kubev1.VolumeMount) bool { return names[mount.GetName()] }
+	for _, container := range slices.Concat(changed.GetContainers(), changed.GetInitContainers()) {
+		container.VolumeMounts = slices.DeleteFunc(container.VolumeMounts, isOfImage)
+	}
 }
 
 // ValidateStatefulSetUpdate checks the fields of a spec that cannot change.

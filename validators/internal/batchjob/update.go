@@ -34,6 +34,7 @@ func ValidateUpdate(at report.Field, stored *kubev1.Job, spec *kubev1.JobSpec) {
 	if len(beforeParts.resources.GetSpec().GetContainers()) == len(afterParts.resources.GetSpec().GetContainers()) {
 		apps.ValidateUnchanged(at.OnlyIn(resourcesAreFree.Not()), beforeParts.resources, afterParts.resources)
 	}
+	apps.SetAsideImageVolumes(at.Child("spec"), beforeParts.rest.GetSpec(), afterParts.rest.GetSpec())
 	apps.ValidateUnchanged(at, beforeParts.rest, afterParts.rest)
 }
 

@@ -91,12 +91,22 @@ func NamespaceOf(object Object, fallback string) Namespace {
 // OrDefault returns the namespace, or the one that kubectl usually takes.
 func (n Namespace) OrDefault() string { return cmp.Or(string(n), "default") }
 
-// Validate checks the metadata of the object at root.
+// Validate checks the metadata of the new object at root.
 func Validate(root report.Field, metadata *kubev1.ObjectMeta, namespaced bool) {
-	at := root.Child("metadata")
-	if prefix := metadata.GetGenerateName(); prefix != "" {
-		validatePrefix(at.Child("generateName"), prefix)
+	ValidatePrefix(root.Child("metadata").Child("generateName"), metadata.GetGenerateName())
+	validateAllButPrefix(root, metadata, namespaced)
+}
+
+// ValidateUpdated checks the metadata of a changed object, whose generateName need only fit in a URL's path.
+func ValidateUpdated(root report.Field, metadata *kubev1.ObjectMeta, namespaced bool) {
+	if prefix := metadata.GetGenerateName(); strings.ContainsAny(prefix, "/%") {
+		ValidatePrefix(root.Child("metadata").Child("generateName"), prefix)
 	}
+	validateAllButPrefix(root, metadata, namespaced)
+}
+
+func validateAllButPrefix(root report.Field, metadata *kubev1.ObjectMeta, namespaced bool) {
+	at := root.Child("metadata")
 	if name, nameAt := Name(root, metadata); name == "" {
 		if at.Child("generateName").Intact() {
 			nameAt.Refuse(nameRule, "", "the object has no name; add name or generateName")
@@ -144,9 +154,7 @@ func ValidateAnnotationKey(at report.Field, key string) {
 
 // ValidateCopied checks a template's metadata where all of it, but for the name, is copied to a built-in object.
 func ValidateCopied(at report.Field, metadata *kubev1.TemplateMeta) {
-	if prefix := metadata.GetGenerateName(); prefix != "" {
-		validatePrefix(at.Child("generateName"), prefix)
-	}
+	ValidatePrefix(at.Child("generateName"), metadata.GetGenerateName())
 	label.Validate(at.Child("labels"), metadata.GetLabels())
 	ValidateAnnotations(at.Child("annotations"), metadata.GetAnnotations())
 	ValidateCoreFinalizers(at.Child("finalizers"), metadata.GetFinalizers())
@@ -158,7 +166,11 @@ func ValidateCopied(at report.Field, metadata *kubev1.TemplateMeta) {
 	}
 }
 
-func validatePrefix(at report.Field, prefix string) {
+// ValidatePrefix checks a generateName, which may be empty.
+func ValidatePrefix(at report.Field, prefix string) {
+	if prefix == "" {
+		return
+	}
 	if fault := PrefixFault(prefix); fault != "" {
 		at.Refuse(nameRule, "", "%q %s", prefix, fault)
 	}

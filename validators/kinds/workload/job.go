@@ -25,5 +25,6 @@ func validateJob(in kind.Input[*kubev1.Job]) kind.Facts {
 }
 
 func validateJobUpdate(in kind.Input[*kubev1.Job]) {
+	validatePrefixAgain(in.Root, in.Object)
 	batchjob.ValidateUpdate(in.Root.Child("spec"), in.Previous, in.Object.GetSpec())
 }

@@ -23,6 +23,7 @@ const (
 
 // validatePodUpdate checks each part that may change and makes the two alike there. Then no difference may be left.
 func validatePodUpdate(in kind.Input[*kubev1.Pod]) {
+	validatePrefixAgain(in.Root, in.Object)
 	validateFixedAnnotations(in.Root.Child("metadata").Child("annotations"),
 		in.Previous.GetMetadata().GetAnnotations(), in.Object.GetMetadata().GetAnnotations())
 
@@ -49,6 +50,7 @@ func validatePodUpdate(in kind.Input[*kubev1.Pod]) {
 		apps.ReportChange(at.Child("resources").OnlyIn(kubeversion.PodResourcesKeptOnUpdate.Not()))
 		before.Resources = nil
 	}
+	apps.SetAsideImageVolumes(at, before, after)
 	apps.ValidateUnchanged(at, before, after)
 }
 

@@ -1,6 +1,7 @@
 package workload_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/validatord/validatord/internal/cases"
@@ -54,6 +55,36 @@ func TestPodUpdates(t *testing.T) {
 		stored := cases.Patched("Pod", test.stored)
 		changed := cases.Patched("Pod", test.stored, test.change)
 		kindtest.Expect(t, test.stored+test.change, kindtest.Update(t, "Pod", stored, changed), test.want)
+	}
+}
+
+// Kubernetes 1.34 drops the volume and its mounts, and then finds no change.
+func TestAddingAnImageVolumeIsRefusedOnlyByLaterReleases(t *testing.T) {
+	const plain = "spec: {volumes: null, containers: [{name: a, image: a}]}"
+	const mounting = "spec: {volumes: [{name: model, image: {reference: model}}], " +
+		"containers: [{name: a, image: a, volumeMounts: [{name: model, mountPath: /model}]}]}"
+	for _, test := range []struct{ kind, patch, at string }{
+		{"Pod", "%s", "spec"},
+		{"Job", "spec: {podFailurePolicy: null, template: {%s}}", "spec.template.spec"},
+	} {
+		stored := cases.Patched(test.kind, fmt.Sprintf(test.patch, plain))
+		changed := cases.Patched(test.kind, fmt.Sprintf(test.patch, mounting))
+		kindtest.Expect(t, test.kind, kindtest.Update(t, test.kind, stored, changed),
+			"warning workload.immutable "+test.at+".volumes; warning pod.dropped-field "+test.at+".volumes[0].image")
+	}
+}
+
+func TestGenerateNameInAnUpdate(t *testing.T) {
+	const refused = "admission metadata.name metadata.generateName"
+	for _, test := range []struct{ kind, prefix, want string }{
+		{"Pod", "Two Words", refused},
+		{"Job", "Two Words", refused},
+		{"Pod", "a/b", refused},
+		{"Deployment", "a/b", refused},
+	} {
+		changed := cases.Patched(test.kind, "metadata: {generateName: "+test.prefix+"}")
+		found := kindtest.Update(t, test.kind, cases.Patched(test.kind, "{}"), changed)
+		kindtest.Expect(t, test.kind+" "+test.prefix, found, test.want)
 	}
 }
 

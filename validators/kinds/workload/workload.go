@@ -57,6 +57,11 @@ func validateNoLateFinalizers(root report.Field, stored, changed meta.Object) {
 	}
 }
 
+// validatePrefixAgain is for Pod and Job, whose generateName must be as valid in an update as in a new object.
+func validatePrefixAgain(root report.Field, changed meta.Object) {
+	meta.ValidatePrefix(root.Child("metadata").Child("generateName"), changed.GetMetadata().GetGenerateName())
+}
+
 func setOf[T any, K comparable](items []T, keyOf func(T) K) map[K]bool {
 	set := make(map[K]bool, len(items))
 	for _, item := range items {
