@@ -41,6 +41,9 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The tests of what hides secrets are full of made-up ones.
+      - {path: _test\.go$, linters: [gosec], text: G101}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -15,7 +15,8 @@ func TestEachRuleIsBrokenByItsExample(t *testing.T) {
 	seen, form := map[string]bool{}, regexp.MustCompile(`^[a-z]+(\.[a-z]+(-[a-z]+)*)+$`)
 	for _, rule := range report.Rules("") {
 		t.Run(rule.ID, func(t *testing.T) {
-			if seen[rule.ID] || !form.MatchString(rule.ID) || !strings.HasSuffix(rule.Summary, ".") || !strings.HasSuffix(rule.Remedy, ".") {
+			hasSentences := strings.HasSuffix(rule.Summary, ".") && strings.HasSuffix(rule.Remedy, ".")
+			if seen[rule.ID] || !form.MatchString(rule.ID) || !hasSentences {
 				t.Errorf("the rule is declared twice, or lacks a proper id, summary or remedy: %+v", rule)
 			}
 			seen[rule.ID] = true
@@ -37,9 +38,11 @@ func runExample(t *testing.T, example string) []*validatordv1.Violation {
 	var err error
 	switch kind, isUpdate := strings.CutSuffix(heading, " update"); {
 	case heading == "/v1/labels:validate":
-		reply, err = kindtest.Validator.ValidateLabels(t.Context(), kindtest.Parse(t, body, new(validatordv1.ValidateLabelsRequest)))
+		request := kindtest.Parse(t, body, new(validatordv1.ValidateLabelsRequest))
+		reply, err = kindtest.Validator.ValidateLabels(t.Context(), request)
 	case heading == "/v1/selectors:validate":
-		reply, err = kindtest.Validator.ValidateSelector(t.Context(), kindtest.Parse(t, body, new(validatordv1.ValidateSelectorRequest)))
+		request := kindtest.Parse(t, body, new(validatordv1.ValidateSelectorRequest))
+		reply, err = kindtest.Validator.ValidateSelector(t.Context(), request)
 	case heading == "/v1/selectors:match":
 		request := kindtest.Parse(t, body, new(validatordv1.MatchSelectorRequest))
 		reply, err = kindtest.Validator.MatchSelector(t.Context(), request)
@@ -51,7 +54,8 @@ func runExample(t *testing.T, example string) []*validatordv1.Violation {
 		patch, others, _ := strings.Cut(body, "\n---\n")
 		var file *validatordv1.ValidateManifestsResponse
 		file, err = kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{
-			Manifests: cases.Stream(cases.Patched(kind, patch), []byte(others)), Placement: strings.Contains(others, "NodePool"),
+			Manifests: cases.Stream(cases.Patched(kind, patch), []byte(others)),
+			Placement: strings.Contains(others, "NodePool"),
 		})
 		if err == nil {
 			reply = file.GetDocuments()[0]
@@ -90,8 +94,9 @@ func TestListRules(t *testing.T) {
 }
 
 func TestSwitchingRulesOff(t *testing.T) {
-	const slips = "spec: {mainApplicationFile: /etl.py, executor: {memory: 4Gi}}"
-	const failure, warning = "launch spark.memory.format spec.executor.memory → 4g", "warning spark.file.no-scheme spec.mainApplicationFile → local:///etl.py"
+	const mistakes = "spec: {mainApplicationFile: /etl.py, executor: {memory: 4Gi}}"
+	const failure = "launch spark.memory.format spec.executor.memory → 4g"
+	const warning = "warning spark.file.no-scheme spec.mainApplicationFile → local:///etl.py"
 	for _, test := range []struct{ disable, annotation, want string }{
 		{want: failure + "; " + warning},
 		{disable: "spark.memory", want: warning},
@@ -99,13 +104,17 @@ func TestSwitchingRulesOff(t *testing.T) {
 		{annotation: "pod, spark.file.no-scheme", want: failure},
 		{annotation: "spark", want: failure},
 	} {
-		object := cases.Patched("SparkApplication", slips, "metadata: {annotations: {validatord/disable: '"+test.annotation+"'}}")
-		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{Manifests: object, Disable: strings.Fields(test.disable)})
+		object := cases.Patched("SparkApplication", mistakes,
+			"metadata: {annotations: {validatord/disable: '"+test.annotation+"'}}")
+		response, err := kindtest.Validator.ValidateManifests(t.Context(), &validatordv1.ValidateManifestsRequest{
+			Manifests: object, Disable: strings.Fields(test.disable),
+		})
 		if err != nil || response.GetValid() == strings.Contains(test.want, failure) {
 			t.Fatalf("%+v: got %v, %v", test, response, err)
 		}
 		kindtest.Expect(t, test.disable+test.annotation, response.GetDocuments()[0].GetViolations(), test.want)
 	}
-	_, err := kindtest.Validator.ValidateLabels(t.Context(), &validatordv1.ValidateLabelsRequest{Disable: []string{"sprak"}})
+	misspelt := &validatordv1.ValidateLabelsRequest{Disable: []string{"sprak"}}
+	_, err := kindtest.Validator.ValidateLabels(t.Context(), misspelt)
 	kindtest.ExpectRefusal(t, err, "disable", false)
 }

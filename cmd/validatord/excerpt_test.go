@@ -28,6 +28,7 @@ func TestNoSecretReachesAnyFormat(t *testing.T) {
 		driver("env: [{name: PIN, vaule: HUSH}]"),
 		driver("env: [{name: PIN, value: a,HUSH}]"),
 		driver("env: [PIN=HUSH]"),
+		driver("env: [{name: PIN, value: {HUSH: a}}]"),
 		driver("env: [{name: PIN, valueFrom: HUSH}]"),
 		spark + "driver: {},\n  value: HUSH}",
 		driver("env: [{name: pin=HUSH}]"),

@@ -57,7 +57,8 @@ func podWith(containers string) []byte {
 }
 
 func rayCluster(groups int) []byte {
-	const template = "template: {spec: {containers: [{name: ray, image: a, resources: {limits: {cpu: 4, memory: 8Gi}}}]}}"
+	const template = "template: {spec: {containers: [{name: ray, image: a, " +
+		"resources: {limits: {cpu: 4, memory: 8Gi}}}]}}"
 	workers := repeat(groups, "{groupName: g%d, replicas: 10, "+template+"}")
 	return cases.JSON("{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: a}, " +
 		"spec: {headGroupSpec: {" + template + "}, workerGroupSpecs: [" + workers + "]}}")

@@ -98,7 +98,9 @@ func Files() fs.FS { return must(fs.Sub(testdata, "testdata/files")) }
 
 // Base returns the JSON of a kind's valid manifest.
 func Base(kind string) []byte {
-	return Manifests()[slices.IndexFunc(Manifests(), func(m Manifest) bool { return m.ID == kind+"/base" })].Object
+	i := slices.IndexFunc(Manifests(), func(m Manifest) bool { return m.ID == kind+"/base" })
+	// Tests that append to it must not share its spare room.
+	return slices.Clip(Manifests()[i].Object)
 }
 
 // Patched returns a kind's valid manifest under merge patches, which are written in YAML.

@@ -27,8 +27,8 @@ func kindsPage() string {
 			call = "ValidateJob"
 		}
 		versions := "`" + kind.APIVersion + "`"
-		for _, older := range kind.Versions[1:] {
-			versions += ", and `" + older + "` with a warning"
+		if older := kind.Versions[1:]; len(older) > 0 {
+			versions += ", and `" + strings.Join(older, "`, `") + "` with a warning"
 		}
 		fmt.Fprintf(&page, "| %s | %s | `%s` | %s |\n", kind.Name, versions, call, kind.Upstream)
 	}

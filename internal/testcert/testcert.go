@@ -35,7 +35,10 @@ func New(tb testing.TB) Cert {
 	}
 	der, derErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)
-	c := Cert{PEM: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), KeyPEM: pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER})}
+	c := Cert{
+		PEM:    pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}),
+		KeyPEM: pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}),
+	}
 	if c.Pair, err = tls.X509KeyPair(c.PEM, c.KeyPEM); err != nil {
 		tb.Fatal(errors.Join(derErr, keyErr, err))
 	}

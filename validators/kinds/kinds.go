@@ -1,4 +1,5 @@
-// Package kinds is the one list of the kinds that validatord reads. Each folder under it describes those of one upstream.
+// Package kinds is the one list of the kinds that validatord reads.
+// Each folder under it describes those of one upstream.
 //
 // Programs should use package validators, whose function Kinds returns this list.
 package kinds

@@ -30,7 +30,8 @@ func TestEachKindIsDescribedInFull(t *testing.T) {
 
 func TestEachKindHasItsTypedFields(t *testing.T) {
 	requests := map[kind.Purpose]proto.Message{
-		kind.RunsPods: new(validatordv1.ValidateJobRequest), kind.Provisions: new(validatordv1.ValidateProvisioningRequest),
+		kind.RunsPods:   new(validatordv1.ValidateJobRequest),
+		kind.Provisions: new(validatordv1.ValidateProvisioningRequest),
 	}
 	for _, k := range All {
 		if k.Purpose == kind.Context {

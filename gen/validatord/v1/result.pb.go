@@ -79,7 +79,7 @@ func (FixAction) EnumDescriptor() ([]byte, []int) {
 	return file_validatord_v1_result_proto_rawDescGZIP(), []int{0}
 }
 
-// Severity says whether upstream refuses the subject.
+// Severity says whether upstream refuses the object.
 type Severity int32
 
 const (
@@ -131,7 +131,7 @@ func (Severity) EnumDescriptor() ([]byte, []int) {
 	return file_validatord_v1_result_proto_rawDescGZIP(), []int{1}
 }
 
-// Stage is a place that can refuse a subject, in the order that they see it.
+// Stage is a place that can refuse an object, in the order that they see it.
 type Stage int32
 
 const (
@@ -193,7 +193,7 @@ type Violation struct {
 	// The rule's stable id, such as "spark.memory.format".
 	Rule     string   `protobuf:"bytes,1,opt,name=rule,proto3" json:"rule,omitempty"`
 	Severity Severity `protobuf:"varint,2,opt,name=severity,proto3,enum=validatord.v1.Severity" json:"severity,omitempty"`
-	// The first place that refuses the subject. Warnings have none.
+	// The first place that refuses the object. Warnings have none.
 	Stage *Stage `protobuf:"varint,3,opt,name=stage,proto3,enum=validatord.v1.Stage,oneof" json:"stage,omitempty"`
 	// The field, as Kubernetes writes it: "spec.taints[0].key".
 	Field string `protobuf:"bytes,4,opt,name=field,proto3" json:"field,omitempty"`

@@ -75,7 +75,8 @@ func (m *masker) walk(node *Node, scope secret.Scope) {
 	case Object:
 		for key, value := range node.Members {
 			// Between braces, a comma cuts a value short, and the rest is read as a key.
-			m.add(key, scope.IsSecret() && value.Kind == Null && key.Text != "value")
+			isRest := scope.IsSecret() && value.Kind == Null && key.Text != "value"
+			m.add(key, isRest || scope.HidesKeys())
 			m.walk(value, scope.Enter(key.Key()))
 		}
 	case List:

@@ -6,7 +6,7 @@ import (
 	"github.com/validatord/validatord/validators/internal/kubeversion"
 )
 
-// Field is a place in the subject, at which rules report. It is a small value: pass it down.
+// Field is a place in the object, at which rules report. It is a small value: pass it down.
 type Field struct {
 	report *Report
 	link   int32
@@ -170,5 +170,5 @@ func (r *Report) pathOf(at int32) Path {
 	return path
 }
 
-// Valid reports whether the subject has no error so far.
+// Valid reports whether the object has no error so far.
 func (f Field) Valid() bool { return !f.report.invalid }

@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// maxGuesses bounds the spelling work for a subject with thousands of wrong names.
+// maxGuesses bounds the spelling work for an object with thousands of wrong names.
 const maxGuesses = 2000
 
 // Nearest returns the candidate that word is probably a misspelling of, or "".
@@ -71,13 +71,13 @@ func simplify(word string) string {
 	}, strings.ToLower(word))
 }
 
-// MayGuess takes one from the subject's share of guesses at what was meant, if any is left.
+// MayGuess takes one from the object's share of guesses at what was meant, if any is left.
 func (f Field) MayGuess() bool {
 	f.report.guesses++
 	return f.report.guesses <= maxGuesses
 }
 
-// Nearest is the function Nearest, until the subject has had its share of guesses.
+// Nearest is the function Nearest, until the object has had its share of guesses.
 func (f Field) Nearest(word string, candidates []string) string {
 	if !f.MayGuess() {
 		return ""
@@ -85,7 +85,7 @@ func (f Field) Nearest(word string, candidates []string) string {
 	return Nearest(word, candidates)
 }
 
-// maxKeysGuessed keeps a guess among the subject's own names from costing more as the subject grows.
+// maxKeysGuessed keeps a guess among the object's own names from costing more as the object grows.
 const maxKeysGuessed = 64
 
 // NearestKey is Field.Nearest among the keys of a map, if they are few.

@@ -1,6 +1,6 @@
 package report
 
-// maxSilences bounds the memory for a subject with a great many mistakes.
+// maxSilences bounds the memory for an object with a great many mistakes.
 // Past it, a consequence of a mistake may be counted among the omitted violations.
 const maxSilences = 20_000
 
@@ -24,7 +24,7 @@ type edge struct {
 	step   Step
 }
 
-// notes is a tree of the few paths of which something is known. It stays empty for most subjects.
+// notes is a tree of the few paths of which something is known. It stays empty for most objects.
 type notes struct {
 	all      []note
 	edges    map[edge]int32

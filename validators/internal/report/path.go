@@ -24,7 +24,7 @@ const (
 	maxNameInPath = 320
 )
 
-// Path leads from the subject's root to a value.
+// Path leads from the object's root to a value.
 type Path []Step
 
 // String writes the path as Kubernetes does: spec.taints[0].key, spec.labels[example.com/team].

@@ -29,7 +29,7 @@ type Result struct {
 	Omitted *int32
 }
 
-// Report gathers the violations of one subject. One goroutine uses it at a time.
+// Report gathers the violations of one object. One goroutine uses it at a time.
 type Report struct {
 	options      Options
 	muted        []string
@@ -58,7 +58,7 @@ type entry struct {
 	quotes bool
 }
 
-// maxPooledLinks keeps one huge subject from pinning its memory.
+// maxPooledLinks keeps one huge object from pinning its memory.
 const maxPooledLinks = 4096
 
 var pool = sync.Pool{New: func() any { return new(Report) }}
@@ -71,7 +71,7 @@ func New(options Options) *Report {
 	return r
 }
 
-// Root returns the subject itself.
+// Root returns the object itself.
 func (r *Report) Root() Field { return Field{report: r} }
 
 // MuteWarnings drops the warnings of the rules under the given prefixes. Errors stay.
@@ -177,7 +177,7 @@ func (r *Report) Finish(source Locator) Result {
 		result.Omitted = new(r.omitted)
 	}
 	if cap(r.links) <= maxPooledLinks {
-		// Names are parts of the subject's text, which the pool must not keep alive.
+		// Names are parts of the object's text, which the pool must not keep alive.
 		clear(r.links)
 		*r = Report{links: r.links[:0], origins: r.origins[:0]}
 		pool.Put(r)

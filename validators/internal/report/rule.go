@@ -1,4 +1,4 @@
-// Package report collects violations. Rules walk a subject with a Field in hand and report at it;
+// Package report collects violations. Rules walk an object with a Field in hand and report at it;
 // no path or message is built until something is wrong.
 package report
 
@@ -10,10 +10,10 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 )
 
-// Stage is a place that can refuse a subject.
+// Stage is a place that can refuse an object.
 type Stage = validatordv1.Stage
 
-// The stages, in the order that they see a subject.
+// The stages, in the order that they see an object.
 const (
 	Admission  = validatordv1.Stage_STAGE_ADMISSION
 	Controller = validatordv1.Stage_STAGE_CONTROLLER

@@ -63,6 +63,8 @@ const (
 	variable
 	// closed has only secrets under it, but for the keys.
 	closed
+	// variableValue is secret keys and all, as when JSON was written with no quotes.
+	variableValue
 )
 
 // Enter returns the scope of a field or a map's entry. An empty name stands for a list's item.
@@ -72,6 +74,8 @@ func (s Scope) Enter(name string) Scope {
 		return variable
 	case s == variable && name == "name":
 		return variableName
+	case s == variableValue, s == variable && name == "value":
+		return variableValue
 	case s >= variables && name == "valueFrom":
 		return variableSource
 	case s >= variables:
@@ -103,3 +107,6 @@ func (s Scope) Hides(text string) bool {
 
 // IsVariable reports whether this is the scope of one variable, with its name and value.
 func (s Scope) IsVariable() bool { return s == variable }
+
+// HidesKeys reports whether the keys of an object in this scope are secret too.
+func (s Scope) HidesKeys() bool { return s == variableValue }
