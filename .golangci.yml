@@ -33,6 +33,7 @@ linters:
       excludes:
         - G115 # Positions and counts are bounded by the limits on a request.
         - G304 # Reading the files that the user names is the program's job.
+        - G703 # So is this: the same, found by following the data.
     lll:
       tab-width: 4
       line-length: 120

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,10 @@ func expectBounded[Request, Reply proto.Message](
 	sound(t, reply, err)
 	const bytesPerValue, bytesPerByte = 1500, 100
 	most := bytesPerValue*tight.Values + bytesPerByte*proto.Size(request)
+	if hasRaceDetector() {
+		// It empties pools at random, so regular expressions allocate their state again and again.
+		most *= 4
+	}
 	if work := allocated(func() { _, _ = call(t.Context(), request) }); work > most {
 		t.Errorf("%d bytes were allocated, and the most is %d, for %.300v", work, most, fmt.Sprint(request))
 	}
@@ -48,6 +53,11 @@ func expectBounded[Request, Reply proto.Message](
 	if size := max(len(text), proto.Size(reply)); size > tight.ReplyBytes {
 		t.Errorf("the reply has %d bytes, for %.300v", size, fmt.Sprint(request))
 	}
+}
+
+func hasRaceDetector() bool {
+	build, _ := debug.ReadBuildInfo()
+	return slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // multiplier makes inputs that are long, dense or full of aliases.

@@ -99,8 +99,12 @@ func (o *object) applyRules(previous meta.Object) kind.Facts {
 		options.Rewritten = checked != o.message
 	}
 	schema.Check(o.root, checked, o.binding, options)
-	if o.kind.Purpose != kind.Context {
-		meta.Validate(o.root, o.message.GetMetadata(), o.kind.Namespaced)
+	switch metadata := o.message.GetMetadata(); {
+	case o.kind.Purpose == kind.Context:
+	case previous == nil:
+		meta.Validate(o.root, metadata, o.kind.Namespaced)
+	default:
+		meta.ValidateUpdated(o.root, metadata, o.kind.Namespaced)
 	}
 	return o.kind.Rules.Apply(kind.Input[meta.Object]{
 		Root: o.root, Object: checked, Previous: previous, Namespace: o.ownNamespace(),

@@ -81,6 +81,7 @@ func TestGenerateNameInAnUpdate(t *testing.T) {
 		{"Job", "Two Words", refused},
 		{"Pod", "a/b", refused},
 		{"Deployment", "a/b", refused},
+		{"Deployment", "Two Words", ""},
 	} {
 		changed := cases.Patched(test.kind, "metadata: {generateName: "+test.prefix+"}")
 		found := kindtest.Update(t, test.kind, cases.Patched(test.kind, "{}"), changed)
