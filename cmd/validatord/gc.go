@@ -14,7 +14,7 @@ func paceCollector(args []string) {
 	case os.Getenv("GOGC") != "":
 	case len(args) > 0 && args[0] == "serve":
 		// A sidecar's memory is paid for in every pod.
-		pace{heap: 25 << 20}.adjust()
+		pace{heap: 23 << 20}.adjust()
 	default:
 		pace{heap: 64 << 20}.adjust()
 	}

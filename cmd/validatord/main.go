@@ -28,7 +28,7 @@ func (e exit) Error() string { return fmt.Sprint("exit ", int(e)) }
 
 func main() {
 	paceCollector(os.Args[1:])
-	warm()
+	warm(os.Args[1:])
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	warm()
+	warm(nil)
 	os.Exit(m.Run())
 }
 

@@ -32,6 +32,8 @@ func (b *bench) timeCheck(ctx context.Context) error {
 		{"The workload as a file for each manifest", b.saveApart("apart", b.stream), 5},
 		{"One RayJob", b.save("rayjob.yaml", b.samples["RayJob"]), 51},
 		{"One Deployment", b.save("deployment.yaml", b.samples["Deployment"]), 51},
+		{"One SparkApplication", b.save("spark.yaml", b.samples["SparkApplication"]), 51},
+		{"One NodePool", b.save("pool.yaml", b.samples["NodePool"]), 51},
 		{"The repository", b.repository, 11},
 	} {
 		if input.path == "" {

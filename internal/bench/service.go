@@ -138,7 +138,8 @@ func (s *service) timeLabels(ctx context.Context, bareURL string) {
 
 // h2load cuts off the calls that are open when its time is up, and does not read a gRPC status.
 var failedCalls = regexp.MustCompile(`grpc_server_handled_total\{grpc_code="` +
-	`(Res|Int|Unim|Unav|Out|Invalid[^}]*"(Match|Validate(Job|Labels|Batch|Stream|Prov)))[^}]*\} [1-9].*`)
+	`(Res|Int|Unim|Invalid[^}]*"(Match|Validate(Job|Labels|Batch|Stream|Prov)))[^}]*\} [1-9].*` +
+	`|\nvalidatord_shed_total [1-9].*`)
 
 // checkStatuses makes sure that the rates are not those of refusals.
 func (s *service) checkStatuses(ctx context.Context) error {
