@@ -180,7 +180,7 @@ func TestColourOnlyOnRequestOrATerminal(t *testing.T) {
 // A console block in the docs is a command, after "$ ", and its output.
 func TestTheDocsShowRealOutput(t *testing.T) {
 	t.Chdir("../..")
-	for _, page := range []string{"docs/cli.md", "docs/placement.md"} {
+	for _, page := range []string{"README.md", "docs/cli.md", "docs/placement.md"} {
 		text, _ := os.ReadFile(page)
 		console := regexp.MustCompile("(?s)```console\n\\$ validatord (.*?)\n(.*?)```")
 		blocks := console.FindAllStringSubmatch(string(text), -1)
