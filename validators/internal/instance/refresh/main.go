@@ -45,11 +45,11 @@ func refresh(paths []string) error {
 		return err
 	}
 	fmt.Printf("%s has %d types, %d of them new\n", tablePath, len(table.Types()), len(table.Types())-len(before))
-	return os.WriteFile(tablePath, []byte(table.Text()), 0o600) //nolint:gosec // The path is a constant.
+	return os.WriteFile(tablePath, []byte(table.Text()), 0o600)
 }
 
 func read(path string) ([]instance.Type, error) {
-	text, err := os.ReadFile(path) //nolint:gosec // The maintainer names the files.
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
