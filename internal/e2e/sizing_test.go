@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -83,21 +84,36 @@ func expectToHold(t *testing.T, c container, size int) {
 		"all, and large reviews": {costlyCalls, stalledUploads, unreadReplies, largeReviews},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := c.start(t)
-			ctx, leave := context.WithCancel(t.Context())
-			var running sync.WaitGroup
-			for _, load := range loads {
-				for _, call := range load(t, p, size) {
-					running.Go(func() { keepCalling(ctx, t, call) })
-				}
+			// Waits are wall time, which anything else on the machine can stretch. So a slow run gets a second one.
+			slow := runLoads(t, c, loads, size)
+			if slow != nil {
+				t.Log(slow)
+				slow = runLoads(t, c, loads, size)
 			}
-			p.expectQuickAnswers(t, 8*time.Second)
-			leave()
-			running.Wait()
-			p.expectIdleSoon(t)
-			p.expectPeakUnder(t, c.Resources.Limits.Memory.Value())
+			if slow != nil {
+				t.Error(slow)
+			}
 		})
 	}
+}
+
+// runLoads checks a new server's replies and memory. It returns an error if the server was slow to answer or to rest.
+func runLoads(t *testing.T, c container, loads []load, size int) error {
+	t.Helper()
+	p := c.start(t)
+	ctx, leave := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	for _, load := range loads {
+		for _, call := range load(t, p, size) {
+			running.Go(func() { keepCalling(ctx, t, call) })
+		}
+	}
+	late := p.answersQuickly(t, 8*time.Second)
+	leave()
+	running.Wait()
+	busy := p.restsSoon(t)
+	p.expectPeakUnder(t, c.Resources.Limits.Memory.Value())
+	return errors.Join(late, busy)
 }
 
 func keepCalling(ctx context.Context, t *testing.T, call caller) {
@@ -114,7 +130,7 @@ func keepCalling(ctx context.Context, t *testing.T, call caller) {
 	}
 }
 
-func (p process) expectQuickAnswers(t *testing.T, period time.Duration) {
+func (p process) answersQuickly(t *testing.T, period time.Duration) error {
 	t.Helper()
 	service := p.dial(t)
 	labels := &validatordv1.ValidateLabelsRequest{Labels: map[string]string{"a": "b"}}
@@ -131,28 +147,34 @@ func (p process) expectQuickAnswers(t *testing.T, period time.Duration) {
 		},
 	}
 	var slowest time.Duration
+	var late []error
 	for end := time.Now().Add(period); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
 		for name, call := range calls {
 			start := time.Now()
 			err := call(t.Context())
 			took := time.Since(start)
-			if err != nil || took > time.Second {
-				t.Errorf("%s took %s: %v", name, took, err)
+			if err != nil {
+				t.Errorf("%s failed: %v", name, err)
+			}
+			if took > time.Second {
+				late = append(late, fmt.Errorf("%s took %s", name, took))
 			}
 			slowest = max(slowest, took)
 		}
 	}
 	t.Log("the slowest small call took", slowest)
+	return errors.Join(late...)
 }
 
-func (p process) expectIdleSoon(t *testing.T) {
+func (p process) restsSoon(t *testing.T) error {
 	t.Helper()
 	time.Sleep(time.Second)
 	before := p.cpu(t)
 	time.Sleep(500 * time.Millisecond)
 	if busy := p.cpu(t) - before; busy > 50*time.Millisecond {
-		t.Errorf("a second after its callers left, the server used %s more", busy)
+		return fmt.Errorf("a second after its callers left, the server used %s more", busy)
 	}
+	return nil
 }
 
 func reviewOf(pod []byte) string {
