@@ -9,8 +9,8 @@ import (
 )
 
 // Mask returns a chunk's text with a star for each character of a secret, so that lines and columns stay.
-// Secrets are the values of variables, the options and properties whose names say so, and all but the type of an
-// object that is not checked.
+// Secrets are command lines, the values of variables, the options and properties whose names say so, and all but the
+// type of an object that is not checked.
 func Mask(chunk Chunk) string {
 	return mask(chunk, manifest.Chunk(chunk).Documents(New(Limits{}).text))
 }

@@ -39,6 +39,10 @@ func TestNoSecretReachesAnyFormat(t *testing.T) {
 		driver("javaOptions: -Ddb.password=HUSH -Xmx4g"),
 		driver("javaOptions: 'PIN=HUSH --api-key HUSH'"),
 		driver("env: [{name: PIN, value: HUSH}"),
+		driver("sidecars: [{name: db, image: mysql, command: mysql -pHUSH}]"),
+		driver("sidecars: [{name: db, image: mysql, args: [-p, 7070]}]"),
+		driver("sidecars: [{name: db, image: mysql, args: [login, HUSH}"),
+		driver("javaOptions: -Dpin=HUSH -Xmx4g"),
 	} {
 		for _, format := range []string{"text", "json", "sarif", "github", "junit"} {
 			got := invoke(t, []byte(text), "check", "-o", format, "-")

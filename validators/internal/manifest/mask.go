@@ -34,7 +34,10 @@ func (c Chunk) Mask(documents iter.Seq[Document], mayShow func(*Document) bool) 
 // maskUnread has no tree to go by, so it shows only text that has no sign of a secret.
 func (c Chunk) maskUnread() string {
 	lower := strings.ToLower(c.Text)
-	for _, sign := range [...]string{"env", "data:", `data"`, "value:", `value"`, "last-applied"} {
+	for _, sign := range [...]string{
+		"env", "data:", `data"`, "value:", `value"`, "last-applied", "command", "args", "arguments", "entrypoint",
+		"javaoptions",
+	} {
 		if strings.Contains(lower, sign) {
 			return secret.Hide(c.Text)
 		}

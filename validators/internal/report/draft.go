@@ -41,7 +41,7 @@ const hidden = "***"
 // write gives an entry its words, with no secret in them.
 func (e *entry) write(at Field, words draft) {
 	checked := at.report.pathOf(at.link)
-	isSecret := !e.marks.has(onKey) && (e.path.isSecret() || checked.isSecret())
+	isSecret := !e.marks.has(onKey) && (e.path.scope().IsSecret() || checked.scope().IsSecret())
 	args := slices.Clone(words.args)
 	for i := range words.quoted {
 		text, _ := args[i].(string)
@@ -98,16 +98,6 @@ func (p Path) scope() secret.Scope {
 		scope = scope.Enter(step.Name)
 	}
 	return scope
-}
-
-// isSecret reports whether the value at a path must not be shown.
-func (p Path) isSecret() bool {
-	// A command line can hold a password under any name, or under none.
-	isCommand := func(step Step) bool {
-		return slices.Contains([]string{"args", "command", "arguments", "entrypoint"}, step.Name) ||
-			strings.HasSuffix(step.Name, "avaOptions")
-	}
-	return p.scope().IsSecret() || slices.ContainsFunc(p, isCommand)
 }
 
 // IsVariable reports whether the field is one variable, with its name and value.

@@ -1,5 +1,5 @@
-// Package secret says which parts of an object must reach no output: the values of variables, and of whatever has a
-// name that says that it is secret.
+// Package secret says which parts of an object must reach no output: command lines, the values of variables, and the
+// value of whatever has a name that says that it is secret.
 package secret
 
 import (
@@ -48,6 +48,15 @@ func holdsSecret(name string) bool {
 	return strings.Contains(name, "Env.") || IsName(name) && !isReference(name)
 }
 
+// isCommand reports whether a field holds a command line, which can have a password under any name, or under none.
+func isCommand(name string) bool {
+	switch name {
+	case "args", "command", "arguments", "entrypoint":
+		return true
+	}
+	return strings.HasSuffix(name, "avaOptions")
+}
+
 // Scope is how much under a value is secret. Enter leads from a value to its parts.
 type Scope uint8
 
@@ -90,7 +99,7 @@ func (s Scope) Enter(name string) Scope {
 	case "envVars", "env_vars", "userData", "kubectl.kubernetes.io/last-applied-configuration":
 		return closed
 	}
-	if holdsSecret(name) {
+	if holdsSecret(name) || isCommand(name) {
 		return closed
 	}
 	return open

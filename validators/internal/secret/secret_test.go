@@ -21,6 +21,7 @@ func TestWhichPathsAreSecret(t *testing.T) {
 		"spec redisPassword value":                      true,
 		"spec volumes  secret secretName":               false,
 		"spec automountServiceAccountToken":             false,
+		"spec containers  args ":                        true,
 		"stringData note":                               true,
 		"spec livenessProbe httpGet httpHeaders  value": true,
 	} {
