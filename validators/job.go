@@ -13,6 +13,9 @@ func (v *Validator) ValidateJob(
 	ctx context.Context, request *validatordv1.ValidateJobRequest,
 ) (*validatordv1.ValidateJobResponse, error) {
 	v = v.begin(ctx)
+	if err := checkNamespace(request.GetNamespace()); err != nil {
+		return nil, err
+	}
 	options, err := v.newSettings(request, request.GetNamespace())
 	if err != nil {
 		return nil, err

@@ -23,6 +23,9 @@ type Run struct {
 
 // NewRun starts a run with a request's options. It does not read the request's manifests.
 func (v *Validator) NewRun(options *validatordv1.ValidateManifestsRequest) (*Run, error) {
+	if err := checkNamespace(options.GetNamespace()); err != nil {
+		return nil, err
+	}
 	s, err := v.newSettings(options, options.GetNamespace())
 	if err != nil {
 		return nil, err

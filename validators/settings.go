@@ -4,6 +4,7 @@ import (
 	validatordv1 "github.com/validatord/validatord/gen/validatord/v1"
 	"github.com/validatord/validatord/validators/internal/instance"
 	"github.com/validatord/validatord/validators/internal/kubeversion"
+	"github.com/validatord/validatord/validators/internal/label"
 	"github.com/validatord/validatord/validators/internal/manifest"
 	"github.com/validatord/validatord/validators/internal/report"
 )
@@ -40,6 +41,14 @@ func (v *Validator) newSettings(request objectOptions, namespace string) (settin
 	s := settings{Options: options, unknownFields: unknownFields, namespace: namespace, text: v.text}
 	s.instanceTypes = v.instanceTypes
 	return s, checkEnum("unknown_fields", unknownFields)
+}
+
+// checkNamespace refuses a default namespace that no cluster can have.
+func checkNamespace(namespace string) error {
+	if fault := label.DNSLabel.Fault(namespace); namespace != "" && fault != "" {
+		return badRequest("namespace", "%q %s", namespace, fault)
+	}
+	return nil
 }
 
 func (v *Validator) parseKubernetesVersion(version string) (kubeversion.Set, error) {

@@ -203,6 +203,7 @@ func TestRenderWithTheRealTools(t *testing.T) {
 func TestARefusalNamesWhatTheUserWrote(t *testing.T) {
 	enterRepository(t)
 	expectText(t, expectErrors(t, "--kubernetes-version 1.2 .", exitFailed).stderr, `: --kubernetes-version: "1.2"`)
+	expectText(t, expectErrors(t, "-n My_Team .", exitFailed).stderr, `: --namespace: "My_Team" contains`)
 	expectText(t, invoke(t, nil, "rules", "nothing").stderr, `validatord: no rule is or starts with "nothing"`)
 }
 
