@@ -3,6 +3,7 @@ package placement
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/validatord/validatord/internal/display"
 	"github.com/validatord/validatord/validators/internal/instance"
@@ -15,26 +16,32 @@ func (e *Explainer) cause(demands []*demand, outcomes []outcome) string {
 		return "the input holds no valid NodePool, Provisioner or Node"
 	}
 	if len(outcomes) == 1 {
-		return e.firstReason(outcomes[0])
+		return e.mainReasons(outcomes[0])
 	}
 	shared := e.sharedCause(demands[0], outcomes)
 	differs := func(d *demand) bool { return e.sharedCause(d, outcomes) != shared }
 	if shared != "" && !slices.ContainsFunc(demands[1:], differs) {
 		return shared
 	}
-	return e.firstReason(outcomes[0]) + " (it is the nearest of " + strconv.Itoa(len(outcomes)) + ")"
+	return e.mainReasons(outcomes[0]) + " (it is the nearest of " + strconv.Itoa(len(outcomes)) + ")"
 }
 
-func (e *Explainer) firstReason(o outcome) string {
+// mainReasons gives the first obstacles of a place, since mending one alone would leave the pod Pending.
+func (e *Explainer) mainReasons(o outcome) string {
+	most := 2
+	if o.distance >= hopeless {
+		most = 1
+	}
 	reasons := e.inWords(o).reasons
 	if len(reasons) == 0 {
 		// The meter has run out.
 		return ""
 	}
+	words := strings.Join(reasons[:min(len(reasons), most)], ". Also, ")
 	if len(o.demand.flavors) > 0 {
-		return display.Sprintf("with Kueue's flavor %q, ", o.demand.flavors) + reasons[0]
+		return display.Sprintf("with Kueue's flavor %q, ", o.demand.flavors) + words
 	}
-	return reasons[0]
+	return words
 }
 
 // sharedCause returns one obstacle that every place has, or "".

@@ -29,6 +29,9 @@ func TestTheCauseIsSharedOrThatOfTheNearest(t *testing.T) {
 			"(it is the nearest of 2)", pod("nvidia.com/gpu: 2", ""), cpus, gpus),
 		gives("NodePool gpus has the taint a:NoSchedule; pod does not tolerate it (it is the nearest of 2)",
 			pod("nvidia.com/gpu: 1", ""), cpus, patched(gpus, tainted("a"))),
+		gives("NodePool gpus has the taint a:NoSchedule; pod does not tolerate it. Also, pod needs 8 of "+
+			"nvidia.com/gpu; the largest type that NodePool gpus allows, g5.xlarge, has 1 (it is the nearest of 2)",
+			pod("nvidia.com/gpu: 8", ""), cpus, patched(gpus, tainted("a"))),
 	)
 }
 

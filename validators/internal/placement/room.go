@@ -10,7 +10,7 @@ import (
 func (d *demand) checkRoom(v *verdict, place *Place) bool {
 	v.spend(len(d.exotic))
 	for _, request := range d.exotic {
-		if v.fail(tooSmall + lacking) {
+		if v.fail(absent) {
 			v.because("%s requests %s of %s; Karpenter expects that of no instance type, so %s launches no node for it",
 				d.name, quantity.Text(request.Quantity), request.Name, place)
 		}

@@ -56,7 +56,7 @@ func (e *Explainer) shortfall(f fit, outcomes []outcome) *string {
 		text = display.Sprintf("%s is too little for %s", whatIsLeft(f.places), f.name)
 	}
 	if i := slices.IndexFunc(outcomes, outcome.isOnPool); i >= len(f.places) {
-		text += ", and no pool can add a node: " + e.firstReason(outcomes[i])
+		text += ", and no pool can add a node: " + e.mainReasons(outcomes[i])
 	}
 	return &text
 }

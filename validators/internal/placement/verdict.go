@@ -11,11 +11,13 @@ import (
 const (
 	unready  = 1.0
 	tooSmall = 1.0
-	// lacking is added for a resource of which there is none, and a share of it where there is too little.
-	lacking    = 2.0
-	tainted    = 2.0
-	mislabeled = 4.0
-	hopeless   = 8.0
+	// A share of lacking is added for the share of a resource that is missing.
+	lacking = 2.0
+	tainted = 2.0
+	// absent is for none of a resource. A pod that asks for GPUs is meant for the pool that has some, tainted or not.
+	absent     = tainted + tooSmall + lacking
+	mislabeled = absent + 1
+	hopeless   = 2 * mislabeled
 )
 
 const maxReasons = 8
@@ -57,7 +59,7 @@ func (v *verdict) because(format string, args ...any) {
 // shortOf returns the distance of a place that has too little of a resource.
 func shortOf(has, wants float64) float64 {
 	if has <= 0 {
-		return tooSmall + lacking
+		return absent
 	}
 	return tooSmall + lacking*(1-min(has/wants, 1))
 }
