@@ -29,8 +29,19 @@ func explain(p *Problem, chunk Chunk) *Problem {
 		cause = cmp.Or(hint(text, line == p.Line), cause)
 		line++
 	}
-	p.Message += cause
+	p.Message += cmp.Or(cause, usualCause(p.Message))
 	return p
+}
+
+// usualCause says what is most often behind the parser's commonest complaints.
+func usualCause(message string) string {
+	switch {
+	case strings.HasSuffix(message, "expected key"), strings.HasSuffix(message, "expected '-' indicator"):
+		return "; check that this line is indented as its neighbours are, and that nothing follows a closing quote"
+	case strings.Contains(message, "mapping values are not allowed"):
+		return "; check this line's indentation, and put a value that holds \": \" in quotes"
+	}
+	return ""
 }
 
 // findPlaceholder looks for what stopped the parser: any placeholder on its line, or a {{ on that line or above.

@@ -84,6 +84,9 @@ func TestProblemsNameTheirCause(t *testing.T) {
 		cause string
 	}{
 		{"a:\n\tb: c", 2, "indented with a tab"},
+		{"a:\n  b:\n    - c\n  - d", 4, "indented as its neighbours"},
+		{"a:\n  - b\n  c: d", 3, "indented as its neighbours"},
+		{"a: b: c", 1, "in quotes"},
 		{"a: b\nc: {{ .Values.c }}", 2, "unexpanded placeholder"},
 		{"---\na: 'b\nc: d", 2, "this is not YAML"},
 		{"a\x00:\x00 \x00b\x00", 1, "UTF-16"},
