@@ -106,7 +106,7 @@ func change(random *rand.Rand, s spot, others []spot) string {
 		s.remove()
 		return s.path + " removed"
 	case choice < 5:
-		value = anyValues[random.IntN(len(anyValues))]
+		value = deepCopy(anyValues[random.IntN(len(anyValues))])
 	case choice < 6 && s.parent != nil:
 		name := texts[random.IntN(len(texts))]
 		s.remove()
@@ -136,7 +136,7 @@ func borrow(random *rand.Rand, spots []spot, passes func(spot) bool) any {
 	if len(spots) == 0 {
 		return nil
 	}
-	return decode(encode(object{"": spots[random.IntN(len(spots))].value}))[""]
+	return deepCopy(spots[random.IntN(len(spots))].value)
 }
 
 // graft flips a boolean, or gives an object the fields of another that has one in common with it.

@@ -26,6 +26,8 @@ func encode(value any) []byte {
 	return text
 }
 
+func deepCopy(value any) any { return decode(encode(object{"": value}))[""] }
+
 // child returns an object's field, which it makes if need be.
 func child(parent object, name string) object {
 	found, ok := parent[name].(object)

@@ -71,13 +71,26 @@ func (j *judge) compareUpdate(ctx context.Context, s sample) error {
 		return nil
 	}
 
-	updated, err := j.server.send(ctx, http.MethodPut, storedPath(s)+strictDryRun, s.text)
+	updated, err := j.server.send(ctx, http.MethodPut, storedPath(s)+strictDryRun, withStoredPriority(s))
 	if err != nil {
 		return err
 	}
 	found, err := j.validateUpdate(ctx, s)
 	j.updated.record(s.what+" (as an update)", updated.refusal, admissionVerdict(s.kind, found))
 	return err
+}
+
+// withStoredPriority does the work of the Priority plugin, which a test's API server has off and a cluster has on.
+func withStoredPriority(s sample) []byte {
+	changed := decode(s.text)
+	spec, isObject := changed["spec"].(object)
+	stored := child(decode(s.stored), "spec")
+	for _, name := range [...]string{"priority", "preemptionPolicy"} {
+		if isObject && spec[name] == nil && stored[name] != nil {
+			spec[name] = stored[name]
+		}
+	}
+	return encode(changed)
 }
 
 func (j *judge) validateUpdate(ctx context.Context, s sample) (violations, error) {
