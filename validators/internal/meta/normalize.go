@@ -110,8 +110,13 @@ func (r reader) isDefault(field protoreflect.FieldDescriptor, value protoreflect
 // keepsZero reports whether Kubernetes tells a field's zero value from none.
 func keepsZero(field protoreflect.FieldDescriptor) bool {
 	switch field.JSONName() {
-	case "storageClassName", "volumeAttributesClassName", "apiGroup":
+	case "storageClassName", "volumeAttributesClassName", "currentVolumeAttributesClassName", "apiGroup",
+		"initiatorName":
 		return true
+	case "fsType":
+		return field.Parent().Name() == "CSIVolumeSource" || field.Parent().Name() == "AzureDiskVolumeSource"
+	case "namespace":
+		return field.Parent().Name() == "TypedObjectReference"
 	case "hostNetwork", "hostPID", "hostIPC", "stdin", "stdinOnce", "tty", "chapAuthDiscovery", "chapAuthSession",
 		"sslEnabled", "hostPort", "partition", "seconds", "generation", "initialDelaySeconds", "timeoutSeconds",
 		"periodSeconds", "successThreshold", "failureThreshold":

@@ -98,5 +98,6 @@ func decodeQuantity(node *manifest.Node) (text *string, crdRefuses bool) {
 	if number, whole := node.Int(); whole {
 		return new(strconv.FormatInt(number, 10)), false
 	}
-	return new(strconv.FormatFloat(node.Float(), 'g', -1, 64)), true
+	// With no exponent, as kubectl sends it: Kubernetes rounds the two spellings of a huge amount differently.
+	return new(strconv.FormatFloat(node.Float(), 'f', -1, 64)), true
 }

@@ -14,11 +14,14 @@ import (
 const (
 	defaultProgressSeconds = 600
 	templateHashLabel      = "pod-template-hash"
+	rollbackAnnotation     = "deprecated.deployment.rollback.to"
 )
 
 func validateDeployment(in kind.Input[*kubev1.Deployment]) kind.Facts {
 	at, spec := in.Root.Child("spec"), pod.OrEmpty(in.Object.GetSpec())
-	validateCounter(in.Root, in.Object, "deprecated.deployment.rollback.to", 0)
+	if in.Object.GetMetadata().GetAnnotations()[rollbackAnnotation] != "" {
+		validateCounter(in.Root, in.Object, rollbackAnnotation, 0)
+	}
 	apps.NotNegative(at, "replicas", spec.GetReplicas())
 	apps.NotNegative(at, "minReadySeconds", spec.GetMinReadySeconds())
 	apps.NotNegative(at, "revisionHistoryLimit", spec.GetRevisionHistoryLimit())

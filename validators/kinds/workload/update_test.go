@@ -45,6 +45,11 @@ func TestPodUpdates(t *testing.T) {
 			"warning pod.dropped-field spec.containers[0].restartPolicy; " +
 				"warning workload.immutable spec.containers[0].restartPolicy",
 		},
+		{
+			"spec: {volumes: [{name: a, csi: {driver: a.io}}], containers: [{name: a, image: a}]}",
+			"spec: {volumes: [{name: a, csi: {driver: a.io, fsType: ''}}]}",
+			"admission workload.immutable spec.volumes[0].csi.fsType",
+		},
 		{"{}", "spec: {schedulingGates: [{name: a}]}", "admission workload.immutable spec.schedulingGates[0]"},
 		{
 			"metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}",

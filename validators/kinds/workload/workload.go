@@ -81,8 +81,8 @@ func factsOf(template report.Field, role pod.Role) kind.Facts {
 
 // validateCounter checks an annotation that stands for a number in the spec of a retired version.
 func validateCounter(root report.Field, object meta.Object, key string, least int64) {
-	text := object.GetMetadata().GetAnnotations()[key]
-	if text == "" {
+	text, given := object.GetMetadata().GetAnnotations()[key]
+	if !given {
 		return
 	}
 	number, err := strconv.ParseInt(text, 10, 64)

@@ -15,6 +15,11 @@ func TestDeployments(t *testing.T) {
 		{"apiVersion: apps/v1beta2", "admission manifest.api-version apiVersion → apps/v1"},
 		{"spec: {replicas: 2147483648}", "admission schema.decode spec.replicas"},
 		{"spec: {Replicas: 2}", "admission schema.unknown-field spec.Replicas → replicas"},
+		{"metadata: {annotations: {deprecated.deployment.rollback.to: ''}}", ""},
+		{
+			"spec: {template: {spec: {containers: [{name: a, image: a, resources: {limits: {a.io/b: 1e19}}}]}}}",
+			"admission pod.resources.amount spec.template.spec.containers[0].resources.limits[a.io/b]",
+		},
 		{"spec: {minReadySeconds: 600}", "admission workload.rollout spec.minReadySeconds"},
 		{"spec: {strategy: {rollingUpdate: {maxSurge: 200%}}}", ""},
 		{"spec: {strategy: {rollingUpdate: {maxSurge: null, maxUnavailable: 0}}}", ""},
@@ -39,6 +44,10 @@ func TestDeployments(t *testing.T) {
 
 func TestDaemonSets(t *testing.T) {
 	kindtest.ExpectAll(t, "DaemonSet", []kindtest.Edit{
+		{
+			"metadata: {annotations: {deprecated.daemonset.template.generation: ''}}",
+			"admission workload.rollout metadata.annotations[deprecated.daemonset.template.generation]",
+		},
 		{"spec: {updateStrategy: {type: OnDelete}}", ""},
 		{"spec: {updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}", ""},
 		{
