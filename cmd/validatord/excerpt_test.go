@@ -43,6 +43,7 @@ func TestNoSecretReachesAnyFormat(t *testing.T) {
 		driver("sidecars: [{name: db, image: mysql, args: [-p, 7070]}]"),
 		driver("sidecars: [{name: db, image: mysql, args: [login, HUSH}"),
 		driver("javaOptions: -Dpin=HUSH -Xmx4g"),
+		spark + "driver: {labels: {a: 'b\u2028c'},\n cores: 0,\n env: [{name: PIN, value: HUSH}]}}",
 	} {
 		for _, format := range []string{"text", "json", "sarif", "github", "junit"} {
 			got := invoke(t, []byte(text), "check", "-o", format, "-")

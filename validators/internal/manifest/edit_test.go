@@ -40,6 +40,7 @@ func TestAFixNamesItsSpanAndKeepsTheQuotes(t *testing.T) {
 func FuzzMaskKeepsLinesAndColumns(f *testing.F) {
 	f.Add(string(cases.YAML(cases.Base("SparkApplication"))))
 	f.Add("apiVersion: v1\nkind: Secret\ndata: &a {é: \"x\\ty\", b: |\n  c\n}")
+	f.Add("\r\rd")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "?")
 		written, masked := []rune(text), []rune(validators.Mask(validators.Chunk{Text: text, Line: 1}))

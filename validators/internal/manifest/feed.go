@@ -142,6 +142,6 @@ func countInLongFlow(text string) int {
 
 // endsIndicator reports whether a blank or a line break may start at an offset. Some breaks are outside ASCII.
 func endsIndicator(text string, offset int) bool {
-	const nextLine, separators = 0xC2, 0xE2
-	return offset == len(text) || text[offset] <= ' ' || text[offset] == nextLine || text[offset] == separators
+	const nextLineLead, separatorLead = 0xC2, 0xE2
+	return offset == len(text) || text[offset] <= ' ' || text[offset] == nextLineLead || text[offset] == separatorLead
 }

@@ -163,8 +163,6 @@ func (m *masker) apply(text *source) {
 
 func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-type position struct{ line, column int32 }
-
 // hide puts a star for each character between two positions that passes a test, and is not white space.
 func (s *source) hide(from, to position, passes func(rune) bool) {
 	for ; from.line <= to.line; from = (position{from.line + 1, 1}) {

@@ -16,6 +16,7 @@ import (
 // yamlConverter turns the YAML library's nodes into ours.
 type yamlConverter struct {
 	yamlFeed
+	lines  yamlLines
 	kindOf func(plain string) Kind
 	// anchors holds each anchored node once it is converted.
 	anchors map[*yaml.Node]*Node
@@ -27,7 +28,7 @@ type yamlConverter struct {
 // what an unquoted scalar is, so kindOf decides.
 func ParseYAML(chunk Chunk, limits Limits, kindOf func(plain string) Kind) ([]Node, *Problem) {
 	feed := yamlFeed{chunk: chunk, limits: limits, quoted: longStrings(chunk, limits)}
-	c := &yamlConverter{yamlFeed: feed, kindOf: kindOf}
+	c := &yamlConverter{yamlFeed: feed, lines: newYAMLLines(chunk), kindOf: kindOf}
 	roots, problem := c.documents()
 	return limits.metered(chunk, roots, problem)
 }
@@ -57,9 +58,6 @@ func (c *yamlConverter) documents() ([]Node, *Problem) {
 	}
 }
 
-// lineOf turns a line of the chunk into one of the file.
-func (c *yamlConverter) lineOf(line int) int32 { return c.chunk.Line - 1 + int32(line) }
-
 func (c *yamlConverter) loadProblem(err error) *Problem {
 	if c.problem != nil {
 		return c.problem
@@ -74,7 +72,7 @@ func (c *yamlConverter) loadProblem(err error) *Problem {
 	if failure.ContextMark.Line > 0 && (atEnd || strings.Contains(failure.Message, "expected ':'")) {
 		mark = failure.ContextMark
 	}
-	line, column := c.lineOf(max(mark.Line, 1)), int32(max(mark.Column, 1))
+	line, column := c.lines.inFile(max(mark.Line, 1), max(mark.Column, 1))
 	if c.tooDeep {
 		return c.limits.tooDeep(line, column)
 	}
@@ -82,7 +80,7 @@ func (c *yamlConverter) loadProblem(err error) *Problem {
 }
 
 func (c *yamlConverter) convert(from *yaml.Node, node *Node) *Problem {
-	node.Line, node.Column = c.lineOf(from.Line), int32(from.Column)
+	node.Line, node.Column = c.lines.inFile(from.Line, from.Column)
 	var failure *Problem
 	switch from.Kind {
 	case yaml.AliasNode:
