@@ -9,7 +9,7 @@ type position struct{ line, column int32 }
 // They differ since YAML 1.1 also ends a line at a bare CR, and at three characters that come with pasted text.
 type yamlLines struct {
 	first int32
-	// starts holds where each of the library's lines starts. It is nil if they all end in LF.
+	// starts holds where each of the library's lines starts. It is nil if they are the file's own.
 	starts []position
 }
 
@@ -20,11 +20,16 @@ const (
 )
 
 func newYAMLLines(chunk Chunk) yamlLines {
-	lines, text := yamlLines{first: chunk.Line}, chunk.Text
-	if !hasOtherBreaks(text) {
+	lines := yamlLines{first: chunk.Line}
+	// Files that were joined may have a byte order mark after a separator, and the library does not count it.
+	text, hasMark := strings.CutPrefix(chunk.Text, "\ufeff")
+	if !hasMark && !hasOtherBreaks(text) {
 		return lines
 	}
 	next := position{chunk.Line, 1}
+	if hasMark {
+		next.column++
+	}
 	lines.starts = []position{next}
 	for i, r := range text {
 		next.column++
