@@ -51,6 +51,19 @@ func TestPlaceLeadsWithWhatFitsNowhereAndKeepsToTheWidth(t *testing.T) {
 	}
 }
 
+func TestPlaceGivesEachReasonOnce(t *testing.T) {
+	t.Setenv("COLUMNS", "1000")
+	pool := cases.Patched("NodePool", "spec: {template: {spec: {taints: "+
+		"[{key: a, effect: NoSchedule}, {key: b, effect: NoSchedule}, {key: c, effect: NoSchedule}]}}}")
+	pod := []byte("{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}")
+	got := invoke(t, cases.Stream(pool, pod), "place", "-").stdout
+	for _, taint := range []string{"a", "b", "c"} {
+		if strings.Count(got, "the taint "+taint+":") != 1 {
+			t.Errorf("taint %s is not named once in\n%s", taint, got)
+		}
+	}
+}
+
 func TestPlaceSaysWhatItsInputLacks(t *testing.T) {
 	enterRepository(t)
 	got := invoke(t, nil, "place", ".")

@@ -99,16 +99,20 @@ func (p placePage) printSection(jobs []placedJob, verdict string, linesOf func(*
 	}
 }
 
-// causeLines returns the cause and, if that is a reason of the nearest candidate, the next few of those.
+// causeLines returns the cause and, if that holds the first reasons of the nearest candidate, the next of those.
 func causeLines(role *validatordv1.Placement) []string {
-	const mostLines = 3
+	const mostReasons = 3
 	lines := []string{role.GetCause()}
 	if len(role.GetCandidates()) == 0 {
 		return lines
 	}
 	reasons := role.GetCandidates()[0].GetReasons()
-	if len(reasons) > 0 && strings.Contains(role.GetCause(), reasons[0]) {
-		lines = append(lines, reasons[1:min(len(reasons), mostLines)]...)
+	reasons = reasons[:min(len(reasons), mostReasons)]
+	firstUntold := slices.IndexFunc(reasons, func(reason string) bool {
+		return !strings.Contains(role.GetCause(), reason)
+	})
+	if firstUntold > 0 {
+		lines = append(lines, reasons[firstUntold:]...)
 	}
 	return lines
 }
