@@ -18,8 +18,7 @@ type replyRoom struct {
 }
 
 func (room *replyRoom) listerFor(p *validatordv1.Placement) placement.Lister {
-	const countBytes = len(`"omitted":1000000000, `)
-	used := jsonsize.Of(p) + countBytes
+	used := jsonsize.Of(p) + omittedBytes
 	room.fixed += used
 	room.left -= used
 	return func(candidate *validatordv1.Candidate) bool {

@@ -21,6 +21,8 @@ const (
 	usualGrowth, mostGrowth = 16, 64
 	// replyReserve is kept for the fields of a reply that hold its parts.
 	replyReserve = 4 << 10
+	// omittedBytes is the most that a count of what was left out adds.
+	omittedBytes = len(`"omitted":1000000000, `)
 )
 
 // fits counts a part of the reply, and reports whether there is room for it. If not, leave it out, and say so.
@@ -107,14 +109,13 @@ func (v *Validator) shortenDocuments(reply replyPart, documents []*validatordv1.
 
 // shorten leaves out violations from the end. Each result keeps its first for as long as that is possible.
 func shorten(listings []listing, excess int) {
-	const countBytes = len(`"omitted":1000000000, `)
 	for _, kept := range [...]int{1, 0} {
 		for _, l := range slices.Backward(listings) {
 			if excess <= 0 {
 				return
 			}
 			if *l.omitted == nil && len(*l.violations) > kept {
-				excess += countBytes
+				excess += omittedBytes
 			}
 			for _, violation := range l.keep(kept) {
 				excess -= jsonsize.Of(violation)
